@@ -1,0 +1,67 @@
+//! The different sets of cells that a stream of paths covers.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::{Maze, Path};
+
+/// What an allocator may add to a small block.
+const BLOCK_OVERHEAD: usize = 24;
+
+/// Exact: whole sets are kept, and not hashes of them.
+pub(crate) struct CellSets<'a> {
+    maze: &'a Maze,
+    budget: u64,
+    /// Cells are numbered as paths first reach them, so those on no path take no room in a set.
+    numbers: FxHashMap<u32, u32>,
+    /// Bit sets over the cells' numbers, without trailing zero words.
+    sets: FxHashSet<Box<[u64]>>,
+    bytes_in_sets: usize,
+    scratch: Vec<u64>,
+}
+
+impl<'a> CellSets<'a> {
+    /// No sets yet, and `budget` bytes to keep them in.
+    pub(crate) fn new(maze: &'a Maze, budget: u64) -> Self {
+        let (numbers, sets) = Default::default();
+        Self { maze, budget, numbers, sets, bytes_in_sets: 0, scratch: Vec::new() }
+    }
+
+    /// Adds the cells of `path` and returns the number of sets so far.
+    ///
+    /// # Errors
+    ///
+    /// The bytes needed, if they are over the budget. Later sets would need more.
+    pub(crate) fn insert(&mut self, path: &Path) -> Result<u64, u64> {
+        self.afford(self.numbers.len().max(path.moves().len()), 0)?;
+        self.scratch.clear();
+        for cell in path.cells() {
+            let unused = self.numbers.len() as u32;
+            let number = *self.numbers.entry(self.maze.index(cell) as u32).or_insert(unused);
+            let word = number as usize / 64;
+            if word >= self.scratch.len() {
+                self.scratch.resize(word + 1, 0);
+            }
+            self.scratch[word] |= 1 << (number % 64);
+        }
+        if !self.sets.contains(&self.scratch[..]) {
+            let block = size_of_val(&self.scratch[..]) + BLOCK_OVERHEAD;
+            self.afford(self.numbers.len(), block)?;
+            self.bytes_in_sets += block;
+            self.sets.insert(self.scratch[..].into());
+        }
+        Ok(self.sets.len() as u64)
+    }
+
+    /// Whether the budget holds this many numbered cells and one more set of `block` bytes.
+    fn afford(&self, cells: usize, block: usize) -> Result<(), u64> {
+        let tables = table_bytes::<(u32, u32)>(cells) + table_bytes::<Box<[u64]>>(self.sets.len());
+        let needed = (tables + self.bytes_in_sets + block) as u64;
+        if needed <= self.budget { Ok(()) } else { Err(needed) }
+    }
+}
+
+/// The peak size of a hash table that gains one more entry: while it doubles, both copies exist.
+fn table_bytes<T>(entries: usize) -> usize {
+    let buckets = ((entries + 1) * 8).div_ceil(7).next_power_of_two();
+    (buckets + buckets / 2) * (size_of::<T>() + 1)
+}
