@@ -1,8 +1,17 @@
 //! Counts the simple paths between two cells of a grid maze, exactly.
 
 mod backtrack;
+mod census;
+mod error;
 mod input;
 mod model;
+mod resources;
+mod solver;
 
+pub use census::Forecast;
+pub use error::Error;
 pub use input::{End, ParseEndError, ReadError, ReadOptions, Reading, read};
 pub use model::{Cell, Length, Maze, Move, Moves, Path, Question};
+pub use num_bigint::BigUint;
+pub use resources::Progress;
+pub use solver::{Heatmap, Paths, Share, Solver};

@@ -1,0 +1,52 @@
+//! What the reductions cannot simplify, as they hand it to the engine.
+
+use smallvec::SmallVec;
+
+use super::{Rank, Tally};
+use crate::error::Result;
+use crate::model::Cell;
+
+/// A plane graph with two ends. It has no cut vertex, no loop and no parallel edges, and every
+/// vertex but the ends has three or four edges.
+#[derive(Clone, Debug)]
+pub(crate) struct Core {
+    pub(crate) vertices: Vec<Vertex>,
+    pub(crate) edges: Vec<Edge>,
+    /// Two different vertices.
+    pub(crate) ends: [u32; 2],
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Vertex {
+    pub(crate) cell: Cell,
+    /// Whether every path must visit it.
+    pub(crate) compulsory: bool,
+    /// Clockwise, starting from any of them.
+    pub(crate) edges: SmallVec<[u32; 4]>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Edge {
+    pub(crate) vertices: [u32; 2],
+    /// The ways from one vertex to the other through the cells that the edge stands for.
+    pub(crate) ways: Tally,
+    /// Whether every path must use it, because it hides a compulsory cell.
+    pub(crate) compulsory: bool,
+}
+
+/// Answers for cores what a [`super::Census`] answers for mazes, under the same measure.
+pub(crate) trait CoreCensus: Sync {
+    /// For each core, its paths from end to end.
+    fn totals(&self, cores: &[Core]) -> Result<Vec<Tally>>;
+
+    /// For each edge, the paths that use it, as they would be if its `ways` were one path of no
+    /// moves: the derivative of the core's total.
+    fn derivatives(&self, core: &Core) -> Result<Vec<Tally>>;
+
+    /// For each rank in the core's total, the edges of that path in any order, each with a rank in
+    /// its `ways`.
+    fn pick(&self, core: &Core, ranks: Vec<Rank>) -> Result<Vec<Vec<(u32, Rank)>>>;
+
+    /// What `totals` would take: the width, seconds, bytes and passes.
+    fn forecast(&self, cores: &[Core]) -> Result<super::Forecast>;
+}

@@ -1,0 +1,205 @@
+//! Numbers of paths by length, and their arithmetic.
+//!
+//! Either of two sets of paths is a sum; one path from each, end to end, is a product. Ranks run
+//! the other way: they say which path of a sum or a product is meant.
+
+use std::cmp::Ordering;
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::{One, Zero};
+use smallvec::{SmallVec, smallvec};
+
+/// What a tally remembers of lengths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    /// Nothing: every path counts as of length 0.
+    Count,
+    /// Only the shortest paths.
+    Shortest,
+    /// Only the longest paths.
+    Longest,
+    /// Every length up to this one.
+    UpTo(usize),
+}
+
+/// How many paths there are of each length, shortest first. The default is no path.
+///
+/// A count is zero only where it stands for a residue, and its length is then still true.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Tally(SmallVec<[(usize, BigUint); 1]>);
+
+/// One path of a tally: the one at `index`, from 0, among those of its `length`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Rank {
+    pub(crate) length: usize,
+    pub(crate) index: BigUint,
+}
+
+impl Tally {
+    /// One path of no moves, which changes no product.
+    pub(crate) fn one() -> Self {
+        Self::term(0, BigUint::one())
+    }
+
+    pub(crate) fn term(length: usize, count: BigUint) -> Self {
+        Self(smallvec![(length, count)])
+    }
+
+    pub(crate) fn terms(&self) -> &[(usize, BigUint)] {
+        &self.0
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn count_of(&self, length: usize) -> Option<&BigUint> {
+        let place = self.0.binary_search_by_key(&length, |term| term.0).ok()?;
+        Some(&self.0[place].1)
+    }
+
+    /// The paths of every length together.
+    pub(crate) fn count(&self) -> BigUint {
+        self.0.iter().map(|term| &term.1).sum()
+    }
+
+    /// Whether `rank` falls in this summand. If not, it becomes a rank among the later ones.
+    pub(crate) fn claims(&self, rank: &mut Rank) -> bool {
+        self.count_of(rank.length).is_some_and(|count| claims(count, &mut rank.index))
+    }
+
+    /// The ranks in the two factors, if `rank` falls in this summand, which is their product. If
+    /// not, it becomes a rank among the later ones.
+    pub(crate) fn claims_with(&self, other: &Self, rank: &mut Rank) -> Option<[Rank; 2]> {
+        self.0.iter().find_map(|(length, count)| {
+            let rest = rank.length.checked_sub(*length)?;
+            claims(&(count * other.count_of(rest)?), &mut rank.index).then(|| {
+                let (high, low) = rank.index.div_rem(count);
+                [Rank { length: *length, index: low }, Rank { length: rest, index: high }]
+            })
+        })
+    }
+
+    fn span(&self) -> usize {
+        self.0[self.0.len() - 1].0 - self.0[0].0
+    }
+}
+
+fn claims(count: &BigUint, index: &mut BigUint) -> bool {
+    let within = *index < *count;
+    if !within {
+        *index -= count;
+    }
+    within
+}
+
+/// From terms in order of length. Those with a count of zero are left out.
+impl FromIterator<(usize, BigUint)> for Tally {
+    fn from_iter<I: IntoIterator<Item = (usize, BigUint)>>(terms: I) -> Self {
+        Self(terms.into_iter().filter(|term| !term.1.is_zero()).collect())
+    }
+}
+
+impl Measure {
+    /// A single path of so many moves.
+    pub(crate) fn path(self, moves: usize) -> Tally {
+        match self {
+            Self::Count => Tally::one(),
+            Self::UpTo(most) if moves > most => Tally::default(),
+            _ => Tally::term(moves, BigUint::one()),
+        }
+    }
+
+    pub(crate) fn add(self, sum: &mut Tally, more: &Tally) {
+        match (&mut sum.0[..], more.terms()) {
+            (_, []) => {}
+            ([], _) => sum.clone_from(more),
+            ([ours], [theirs]) if ours.0 == theirs.0 => ours.1 += &theirs.1,
+            ([ours], [theirs]) if !matches!(self, Self::UpTo(_)) => {
+                let better = if self == Self::Longest { Ordering::Greater } else { Ordering::Less };
+                if theirs.0.cmp(&ours.0) == better {
+                    sum.clone_from(more);
+                }
+            }
+            _ => {
+                sum.0.extend(more.0.iter().cloned());
+                gather_like_terms(sum);
+            }
+        }
+    }
+
+    pub(crate) fn product(self, left: &Tally, right: &Tally) -> Tally {
+        let most = if let Self::UpTo(most) = self { most } else { usize::MAX };
+        let pairs = left.0.len() * right.0.len();
+        let mut product = if pairs > 64 && pairs > 4 * (left.span() + right.span()) {
+            dense_product(left, right)
+        } else {
+            let mut product = Tally::default();
+            for (length, count) in left.terms() {
+                product.0.extend(right.0.iter().map(|term| (length + term.0, count * &term.1)));
+            }
+            gather_like_terms(&mut product);
+            product
+        };
+        product.0.truncate(product.0.partition_point(|term| term.0 <= most));
+        product
+    }
+}
+
+fn gather_like_terms(tally: &mut Tally) {
+    tally.0.sort_by_key(|term| term.0);
+    tally.0.dedup_by(|later, first| {
+        let alike = later.0 == first.0;
+        if alike {
+            first.1 += &later.1;
+        }
+        alike
+    });
+}
+
+/// Kronecker substitution: with the counts laid out as the digits of two huge integers, one fast
+/// multiplication does all pairs.
+fn dense_product(left: &Tally, right: &Tally) -> Tally {
+    let offsets = |tally: &'_ Tally| tally.0.iter().map(|term| term.0 - tally.0[0].0).collect();
+    let offsets: [Vec<usize>; 2] = [offsets(left), offsets(right)];
+    let step = offsets.iter().flatten().fold(0, |step, offset| offset.gcd(&step)).max(1);
+    let words = ((left.count().bits() + right.count().bits()).div_ceil(32) as usize).max(1);
+    let pack = |tally: &Tally, offsets: &[usize]| {
+        let mut digits = Vec::new();
+        for (offset, (_, count)) in offsets.iter().zip(tally.terms()) {
+            digits.resize(offset / step * words, 0);
+            digits.extend(count.iter_u32_digits());
+        }
+        BigUint::new(digits)
+    };
+    let digits = (pack(left, &offsets[0]) * pack(right, &offsets[1])).to_u32_digits();
+    let lengths = (left.0[0].0 + right.0[0].0..).step_by(step);
+    lengths.zip(digits.chunks(words).map(BigUint::from_slice)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn powers_of_a_detour_give_binomial_coefficients() {
+        let measure = Measure::UpTo(usize::MAX);
+        let mut detour = measure.path(1);
+        measure.add(&mut detour, &measure.path(3));
+        let power = (0..7).fold(detour, |power, _| measure.product(&power, &power));
+        let expected = (0..=128_usize)
+            .map(|k| (128 + 2 * k, num_integer::binomial(BigUint::from(128_u8), k.into())));
+        assert_eq!(power, expected.collect());
+    }
+
+    #[test]
+    fn ranks_of_a_product_name_each_pair_once() {
+        let tally: Tally = [(1, 2_u8.into()), (3, 3_u8.into())].into_iter().collect();
+        let split =
+            |index: u8| tally.claims_with(&tally, &mut Rank { length: 4, index: index.into() });
+        let pairs: Vec<_> = (0..12).map(|index| split(index).unwrap()).collect();
+        assert!(pairs.iter().enumerate().all(|(place, pair)| !pairs[..place].contains(pair)));
+        assert_eq!(split(12), None);
+    }
+}

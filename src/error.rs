@@ -1,0 +1,58 @@
+//! Why a question got no answer.
+
+use std::io;
+use std::path::PathBuf;
+
+use bytesize::ByteSize;
+
+use crate::model::Cell;
+
+/// Why a question got no answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An end or a `via` cell lies outside the maze.
+    #[error("cell {cell} is outside the maze, which has {rows} rows and {cols} columns")]
+    Outside {
+        /// The cell.
+        cell: Cell,
+        /// The maze's number of rows.
+        rows: usize,
+        /// The maze's number of columns.
+        cols: usize,
+    },
+    /// The job does not fit in the memory budget.
+    #[error("this needs {} of memory, and the budget is {}", amount(*needed), amount(*budget as f64))]
+    TooWide {
+        /// The bytes that it would take; infinite if that is beyond any computer.
+        needed: f64,
+        /// The bytes at hand.
+        budget: u64,
+    },
+    /// The caller's hook asked to stop.
+    #[error("stopped before the answer was known")]
+    Cancelled,
+    /// A file in the work folder could not be read or written.
+    #[error("cannot use {path:?} to keep finished parts")]
+    WorkDir {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// The spare residue contradicts the others, so at least one of them is wrong.
+    #[error("the count failed its own check, which points to faulty memory or a bug")]
+    Mismatch,
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+fn amount(bytes: f64) -> String {
+    if bytes < 1e18 {
+        ByteSize(bytes as u64).display().si().to_string()
+    } else if bytes.is_finite() {
+        format!("about {bytes:.0e} bytes")
+    } else {
+        "more than an exabyte".to_owned()
+    }
+}

@@ -1,0 +1,132 @@
+//! What a job may use (threads and memory), and who watches it.
+
+mod memory;
+
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::error::{Error, Result};
+
+/// Asking the system for its limits takes longer than a job this small.
+const SURELY_AVAILABLE: f64 = 32e6;
+
+/// How far a job has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    /// The share of the work that is done, from 0 to 1. It is 0 while the whole is unknown.
+    pub done: f64,
+    /// How long the whole job should take, once there is a plan.
+    pub forecast: Option<Duration>,
+}
+
+pub(crate) type Hook<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
+
+/// Whatever is costly to find out or to start is left until a job needs it. Clones share it.
+#[derive(Clone, Default)]
+pub(crate) struct Resources<'a> {
+    pub(crate) threads: Option<NonZeroUsize>,
+    pub(crate) memory: Option<u64>,
+    pub(crate) hook: Option<Hook<'a>>,
+    shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+struct Shared {
+    pool: OnceLock<Option<ThreadPool>>,
+    available: OnceLock<u64>,
+    expected_nanos: AtomicU64,
+    done_nanos: AtomicU64,
+}
+
+impl Resources<'_> {
+    /// The same limits and hook, for a job that starts from no progress.
+    pub(crate) fn for_new_job(&self) -> Self {
+        Self { shared: Arc::default(), ..*self }
+    }
+
+    /// The most bytes that the job may hold at once.
+    pub(crate) fn budget(&self) -> u64 {
+        self.memory.unwrap_or_else(|| {
+            *self.shared.available.get_or_init(|| {
+                // Threads reserve address space, which counts against its limit.
+                self.install(|| rayon::broadcast(|_| std::hint::black_box(Box::new(0))));
+                memory::available()
+            })
+        })
+    }
+
+    pub(crate) fn fits(&self, bytes: f64) -> bool {
+        (self.memory.is_none() && bytes <= SURELY_AVAILABLE) || bytes <= self.budget() as f64
+    }
+
+    /// To be called before allocating, with all that the job will then hold.
+    pub(crate) fn afford(&self, bytes: f64) -> Result<()> {
+        if self.fits(bytes) {
+            Ok(())
+        } else {
+            Err(Error::TooWide { needed: bytes, budget: self.budget() })
+        }
+    }
+
+    /// Announces work of a forecast duration, which calls of `advance` then use up.
+    pub(crate) fn expect(&self, seconds: f64) {
+        self.shared.expected_nanos.fetch_add((seconds.min(1e9) * 1e9) as u64, Relaxed);
+    }
+
+    pub(crate) fn advance(&self, seconds: f64) -> Result<()> {
+        self.shared.done_nanos.fetch_add((seconds * 1e9) as u64, Relaxed);
+        self.check()
+    }
+
+    /// Reports progress and fails if the caller wants to stop. Long loops call it every few
+    /// milliseconds.
+    pub(crate) fn check(&self) -> Result<()> {
+        let Some(hook) = self.hook else { return Ok(()) };
+        let expected = self.shared.expected_nanos.load(Relaxed);
+        let done = self.shared.done_nanos.load(Relaxed).min(expected);
+        let forecast = (expected > 0).then(|| Duration::from_nanos(expected));
+        match hook(Progress { done: done as f64 / expected.max(1) as f64, forecast }) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Error::Cancelled),
+        }
+    }
+
+    /// Starts the threads, so it is not for small jobs.
+    pub(crate) fn thread_count(&self) -> usize {
+        self.pool().map_or(1, ThreadPool::current_num_threads)
+    }
+
+    /// Applies `work` to each item, in parallel if it is `worth_threads`. Results keep their order.
+    pub(crate) fn map<T: Send, R: Send>(
+        &self,
+        items: Vec<T>,
+        worth_threads: bool,
+        work: impl Fn(T) -> Result<R> + Send + Sync,
+    ) -> Result<Vec<R>> {
+        match (worth_threads && items.len() > 1).then(|| self.pool()).flatten() {
+            Some(pool) => {
+                pool.install(|| items.into_par_iter().with_max_len(1).map(work).collect())
+            }
+            None => items.into_iter().map(work).collect(),
+        }
+    }
+
+    fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> Option<R> {
+        self.pool().map(|pool| pool.install(work))
+    }
+
+    /// `None` for one thread, which is also what is left if the system grants no more.
+    fn pool(&self) -> Option<&ThreadPool> {
+        let start = || {
+            let threads = self.threads.or_else(|| std::thread::available_parallelism().ok())?.get();
+            (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())?
+        };
+        self.shared.pool.get_or_init(start).as_ref()
+    }
+}
