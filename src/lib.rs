@@ -8,6 +8,7 @@ mod model;
 mod resources;
 mod solver;
 
+pub use backtrack::CellSets;
 pub use census::Forecast;
 pub use error::Error;
 pub use input::{End, ParseEndError, ReadError, ReadOptions, Reading, read};

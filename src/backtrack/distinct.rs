@@ -2,13 +2,16 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::error::Error;
 use crate::model::{Maze, Path};
 
 /// What an allocator may add to a small block.
 const BLOCK_OVERHEAD: usize = 24;
 
-/// Exact: whole sets are kept, and not hashes of them.
-pub(crate) struct CellSets<'a> {
+/// Tells which of a maze's paths cover a set of cells that no earlier one did.
+///
+/// It is exact: whole sets are kept, and not hashes of them.
+pub struct CellSets<'a> {
     maze: &'a Maze,
     budget: u64,
     /// Cells are numbered as paths first reach them, so those on no path take no room in a set.
@@ -21,9 +24,20 @@ pub(crate) struct CellSets<'a> {
 
 impl<'a> CellSets<'a> {
     /// No sets yet, and `budget` bytes to keep them in.
-    pub(crate) fn new(maze: &'a Maze, budget: u64) -> Self {
+    pub fn new(maze: &'a Maze, budget: u64) -> Self {
         let (numbers, sets) = Default::default();
         Self { maze, budget, numbers, sets, bytes_in_sets: 0, scratch: Vec::new() }
+    }
+
+    /// Whether no path given so far covers just the cells of `path`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooWide`] if the sets outgrow the budget.
+    pub fn is_new(&mut self, path: &Path) -> Result<bool, Error> {
+        let (before, budget) = (self.sets.len() as u64, self.budget);
+        let after = self.insert(path);
+        Ok(after.map_err(|needed| Error::TooWide { needed: needed as f64, budget })? > before)
     }
 
     /// Adds the cells of `path` and returns the number of sets so far.

@@ -16,5 +16,5 @@ mod one_way;
 mod tests;
 mod walker;
 
-pub(crate) use distinct::CellSets;
+pub use distinct::CellSets;
 pub(crate) use walker::{Guide, Walker};

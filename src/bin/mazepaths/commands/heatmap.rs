@@ -1,0 +1,34 @@
+//! `heatmap`: the count through each cell, as a table or a picture.
+
+use num_bigint::BigUint;
+
+use crate::args::{Format, Heatmap};
+use crate::job::Job;
+use crate::render::heat::{Heat, blocks, png, svg, table};
+use crate::{output, terminal};
+
+pub fn run(args: &Heatmap) -> anyhow::Result<()> {
+    if let Some(file) = &args.out {
+        output::check_writable(&file.path)?;
+    }
+    Job::run(&args.common, false, |job| {
+        let counts = &job.solver.heatmap()?;
+        if *counts.count() == BigUint::ZERO {
+            job.explain_zero();
+        }
+        let heat = &Heat { reading: job.reading, counts };
+        if let Some(file) = &args.out {
+            output::save(&file.path, |out| match file.format {
+                Format::Png => png::write(out, heat),
+                Format::Svg => svg::write(out, heat),
+                Format::Csv => table::write_csv(out, heat),
+            })?;
+        }
+        output::print(|out| match terminal::stdout_width() {
+            _ if job.json => table::write_json(out, heat),
+            _ if args.out.is_some() => Ok(()),
+            Some(columns) => blocks::write(out, heat, columns, blocks::Colours::of_stdout()),
+            None => table::write_csv(out, heat),
+        })
+    })
+}

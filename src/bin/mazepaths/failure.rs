@@ -1,0 +1,83 @@
+//! From an error to its message, its remedies and the exit code.
+
+use std::process::ExitCode;
+use std::{env, io};
+
+use clap::ValueEnum;
+use mazepaths::{Error, ReadError};
+
+use crate::render::path::Style;
+use crate::stop::{self, INTERRUPTED, OUT_OF_REACH};
+use crate::terminal::say;
+
+const UNUSABLE: u8 = 1;
+
+/// What still works on a maze that is too wide to count.
+pub const WHEN_TOO_WIDE: &str = "these work at any width:
+  count --limit N     up to N paths, if no filter is set
+  --moves right,down  or any other set of up to three moves
+  --length shortest   the shortest paths only
+or allow more --memory";
+
+/// The context of an error under `--distinct-cells`, which has remedies of its own.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot count the sets of cells")]
+pub struct CountingSets;
+
+/// Tells the user what went wrong and what would help.
+pub fn report(error: &anyhow::Error) -> ExitCode {
+    stop::finish_work();
+    if stop::is_interrupted() {
+        return INTERRUPTED.into();
+    }
+    let io_kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
+    if io_kind == Some(io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        let _ = usage.print();
+        if usage.use_stderr() {
+            hint_at_detached_style();
+        }
+        return (usage.exit_code() as u8).into();
+    }
+    say("error", format_args!("{error:#}"));
+    if io_kind == Some(io::ErrorKind::NotFound) {
+        hint_at_detached_style();
+    }
+    let cause = error.downcast_ref::<Error>();
+    if let Some(remedy) = cause.and_then(|cause| remedy(cause, error.is::<CountingSets>())) {
+        say("help", remedy);
+    }
+    let is_out_of_reach = matches!(cause, Some(Error::TooWide { .. }))
+        || error.downcast_ref().is_some_and(ReadError::is_out_of_reach);
+    if is_out_of_reach { OUT_OF_REACH.into() } else { UNUSABLE.into() }
+}
+
+fn remedy(cause: &Error, counting_sets: bool) -> Option<String> {
+    Some(match *cause {
+        Error::TooWide { .. } if counting_sets => {
+            "stop sooner with --limit, give it more --memory, or drop --distinct-cells".into()
+        }
+        Error::TooWide { .. } => WHEN_TOO_WIDE.into(),
+        Error::Outside { cell, rows, cols } if cell.col < rows && cell.row < cols => {
+            format!("the row comes first: did you mean {},{}?", cell.col, cell.row)
+        }
+        Error::Outside { .. } => "cells are ROW,COL, both counted from 0".into(),
+        Error::WorkDir { .. } => {
+            "check the permissions and free space of --work-dir; finished parts are kept".into()
+        }
+        Error::Mismatch => "run it again, with a new --work-dir if you gave one".into(),
+        _ => return None,
+    })
+}
+
+/// In `--show moves`, the style is taken for the maze's file.
+fn hint_at_detached_style() {
+    let mut after_show = env::args_os().skip_while(|word| word != "--show").skip(1);
+    if let Some(Ok(word)) = after_show.next().map(|word| word.into_string())
+        && Style::from_str(&word, false).is_ok()
+    {
+        say("help", format_args!("write the style with an equals sign: --show={word}"));
+    }
+}

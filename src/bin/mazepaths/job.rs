@@ -1,0 +1,67 @@
+//! What every command that computes begins with: a maze, a question and a solver for them.
+
+use std::ops::ControlFlow;
+
+use mazepaths::{Progress, Question, Reading, Solver};
+
+use crate::args::Common;
+use crate::output::Listing;
+use crate::progress::Meter;
+use crate::{source, stop, terminal};
+
+pub struct Job<'a> {
+    pub reading: &'a Reading,
+    pub question: &'a Question,
+    pub solver: Solver<'a>,
+    pub listing: &'a Listing,
+    pub json: bool,
+}
+
+impl Job<'_> {
+    /// Reads the maze and runs `command` on it, under the user's limits and with progress shown.
+    pub fn run(
+        args: &Common,
+        prints_meanwhile: bool,
+        command: impl FnOnce(&Job) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        stop::watch(args.resources.timeout)?;
+        let reading = &args.source.load()?;
+        let question = &args.filters.question(reading);
+        let (meter, listing) = (Meter::start(prints_meanwhile), &Listing::default());
+        let hook = |progress: Progress| {
+            meter.report(progress);
+            match prints_meanwhile && listing.flush().is_err() {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        };
+        let mut solver = Solver::new(&reading.maze, question)?.watch(&hook);
+        if let Some(threads) = args.resources.threads {
+            solver = solver.threads(threads);
+        }
+        if let Some(bytes) = args.resources.memory {
+            solver = solver.memory(bytes);
+        }
+        let outcome = command(&Job { reading, question, solver, listing, json: args.json });
+        stop::finish_work();
+        // If the hook cancelled the work, this gives the reason.
+        listing.flush().and(outcome)
+    }
+
+    /// Says on stderr why there is no path.
+    pub fn explain_zero(&self) {
+        if !self.name_obstacle() {
+            terminal::say("note", "the ends are connected, but no path fits the options");
+        }
+    }
+
+    /// If the maze itself rules out any path, says how on stderr and returns true.
+    pub fn name_obstacle(&self) -> bool {
+        stop::finish_work();
+        if source::explain_zero(self.reading) {
+            return true;
+        }
+        let wall = self.question.via.iter().find(|&&cell| !self.reading.maze.is_open(cell));
+        wall.inspect(|wall| terminal::say("note", format_args!("--via {wall} is a wall"))).is_some()
+    }
+}

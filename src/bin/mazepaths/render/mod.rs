@@ -1,0 +1,7 @@
+//! From answers to text and pictures. Nothing here computes, or knows where its bytes go.
+
+pub mod chart;
+pub mod drawing;
+pub mod heat;
+pub mod number;
+pub mod path;
