@@ -11,7 +11,9 @@ mod solver;
 pub use backtrack::CellSets;
 pub use census::Forecast;
 pub use error::Error;
-pub use input::{End, ParseEndError, ReadError, ReadOptions, Reading, read};
+pub use input::{
+    End, Kind, Note, Obstacle, ParseEndError, Place, ReadError, ReadOptions, Reading, read,
+};
 pub use model::{Cell, Length, Maze, Move, Moves, Path, Question};
 pub use num_bigint::BigUint;
 pub use resources::Progress;

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
+use super::symbol;
 use crate::Cell;
 
 /// How to read a maze. The default suits every file that is not ambiguous.
@@ -44,5 +45,49 @@ impl FromStr for End {
             None if text.is_empty() => Err(ParseEndError),
             None => Ok(Self::Symbol(text.to_owned())),
         }
+    }
+}
+
+impl ReadOptions {
+    /// The options with their symbols spelled as a grid spells them.
+    pub(super) fn canonical(&self) -> Self {
+        let symbol = |text: &String| symbol::canonical(text).into_owned();
+        let end = |end: &End| match end {
+            End::At(cell) => End::At(*cell),
+            End::Symbol(text) => End::Symbol(symbol(text)),
+        };
+        Self {
+            src: self.src.as_ref().map(end),
+            dst: self.dst.as_ref().map(end),
+            open: self.open.iter().map(symbol).collect(),
+            wall: self.wall.iter().map(symbol).collect(),
+            cell_size: self.cell_size,
+        }
+    }
+
+    /// Every symbol that an option names.
+    pub(super) fn symbols(&self) -> impl Iterator<Item = &str> {
+        let ends = self.src.iter().chain(&self.dst).filter_map(|end| match end {
+            End::At(_) => None,
+            End::Symbol(symbol) => Some(symbol),
+        });
+        self.open.iter().chain(&self.wall).chain(ends).map(String::as_str)
+    }
+
+    pub(super) fn names(&self, symbol: &str) -> bool {
+        self.symbols().any(|named| named == symbol)
+    }
+
+    pub(super) fn lists_open(&self, symbol: &str) -> bool {
+        self.open.iter().any(|open| open == symbol)
+    }
+
+    pub(super) fn lists_wall(&self, symbol: &str) -> bool {
+        self.wall.iter().any(|wall| wall == symbol)
+    }
+
+    /// Whether the caller, and not the kind of file, says what is open.
+    pub(super) fn has_legend(&self) -> bool {
+        !(self.open.is_empty() && self.wall.is_empty())
     }
 }

@@ -1,12 +1,15 @@
 //! Where the maze comes from, and what to tell the user about how it was read.
 
+use std::fmt;
 use std::fs::File;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Context;
 use mazepaths::{End, ReadOptions, Reading};
+
+const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
 /// The maze, its ends, and how to read it.
 #[derive(Debug, clap::Args)]
@@ -51,11 +54,20 @@ impl Source {
                 let file = File::open(path).with_context(|| format!("cannot open {path:?}"))?;
                 mazepaths::read(file, &options).with_context(|| format!("cannot use {path:?}"))?
             }
-            None => mazepaths::read(io::stdin().lock(), &options)?,
+            None => {
+                if io::stdin().is_terminal() {
+                    tell(format_args!(
+                        "no file named, so type or paste a maze, such as rows of 1 (open) and 0 \
+                         (wall), and end it with {END_OF_INPUT}"
+                    ));
+                }
+                mazepaths::read(io::stdin().lock(), &options)?
+            }
         };
         if io::stderr().is_terminal() {
-            eprintln!("read {reading}");
+            tell(format_args!("maze: {reading}"));
         }
+        reading.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
         Ok(reading)
     }
 }
@@ -63,6 +75,10 @@ impl Source {
 /// After an answer of 0, says on stderr why, if an end is a wall or the ends are cut off from
 /// each other. Returns whether it did; if not, the filters are what left no path.
 pub fn explain_zero(reading: &Reading) -> bool {
-    let wall = [reading.src, reading.dst].into_iter().find(|&end| !reading.maze.is_open(end));
-    wall.inspect(|end| eprintln!("note: {end} is a wall")).is_some()
+    reading.obstacle().inspect(|obstacle| tell(format_args!("note: {obstacle}"))).is_some()
+}
+
+/// Writes a line on stderr. A closed stderr is no reason to withhold the answer.
+fn tell(line: fmt::Arguments) {
+    let _ = writeln!(io::stderr(), "{line}");
 }

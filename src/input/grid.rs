@@ -1,0 +1,154 @@
+//! What every reader makes: a rectangle of symbols, not yet told into open cells and walls.
+
+use rustc_hash::FxHashMap;
+
+use super::error::{Fault, Problem};
+use super::place::Spot;
+use super::reading::{Kind, Note};
+use super::symbol;
+use crate::{Cell, Maze, Moves};
+
+pub struct Grid {
+    pub kind: Kind,
+    pub cols: usize,
+    /// Row by row, each cell's index in `symbols`.
+    pub codes: Vec<u8>,
+    /// `0` and `1` come first, whether or not they occur, so that flags are codes as they stand.
+    pub symbols: Vec<Symbol>,
+    /// What only a drawing has.
+    pub walls: Option<ThinWalls>,
+    pub notes: Vec<Note>,
+}
+
+pub struct Symbol {
+    pub text: String,
+    /// Where it stands first and second, if it came from text.
+    pub spots: [Option<Spot>; 2],
+}
+
+#[derive(Default)]
+pub struct ThinWalls {
+    /// Row by row, the sides of each room that are shut.
+    pub shut: Vec<Moves>,
+    /// The room behind each gap in the outer wall, in reading order.
+    pub gaps: Vec<Cell>,
+}
+
+impl Grid {
+    /// A grid of the symbols `0` and `1`, given as those numbers.
+    pub fn of_flags(kind: Kind, cols: usize, codes: Vec<u8>) -> Self {
+        let symbols = ["0", "1"].map(|text| Symbol { text: text.into(), spots: [None; 2] }).into();
+        Self { kind, cols, codes, symbols, walls: None, notes: Vec::new() }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.codes.len() / self.cols
+    }
+
+    pub fn symbol_at(&self, cell: Cell) -> &Symbol {
+        &self.symbols[usize::from(self.codes[cell.row * self.cols + cell.col])]
+    }
+
+    /// The cells whose symbol passes `test`, in reading order.
+    pub fn cells_with(&self, test: impl Fn(&str) -> bool) -> impl Iterator<Item = Cell> {
+        let passes: Vec<bool> = self.symbols.iter().map(|symbol| test(&symbol.text)).collect();
+        let codes = if passes.contains(&true) { &self.codes[..] } else { &[] };
+        let found = codes.iter().enumerate().filter(move |&(_, &code)| passes[usize::from(code)]);
+        found.map(|(index, _)| Cell::new(index / self.cols, index % self.cols))
+    }
+}
+
+pub fn check_size(rows: usize, cols: usize) -> Result<(), Problem> {
+    if rows.saturating_mul(cols) > Maze::MAX_CELLS { Err(Problem::TooManyCells) } else { Ok(()) }
+}
+
+/// Collects cells row by row, and holds every row to the length of the first.
+pub struct GridBuilder {
+    grid: Grid,
+    row_start: usize,
+    /// The code of each symbol of one byte, which spares nearly every cell a hash.
+    by_byte: [Option<u8>; 256],
+    by_text: FxHashMap<String, u8>,
+}
+
+impl GridBuilder {
+    pub fn new() -> Self {
+        let mut by_byte = [None; 256];
+        by_byte[usize::from(b'0')] = Some(0);
+        by_byte[usize::from(b'1')] = Some(1);
+        let grid = Grid::of_flags(Kind::Numbers, 0, Vec::new());
+        Self { grid, row_start: 0, by_byte, by_text: FxHashMap::default() }
+    }
+
+    /// Adds a cell that holds `symbol` and is written at the start of `source`.
+    #[inline]
+    pub fn push(&mut self, symbol: &str, source: &str) -> Result<(), Fault> {
+        let known = match symbol.as_bytes() {
+            &[byte] => self.by_byte[usize::from(byte)],
+            _ => self.by_text.get(symbol).copied(),
+        };
+        let code = match known {
+            Some(code) => code,
+            None => self.add_symbol(symbol).map_err(|problem| problem.at(source))?,
+        };
+        let spots = &mut self.grid.symbols[usize::from(code)].spots;
+        if spots[1].is_none() {
+            spots[usize::from(spots[0].is_some())] = Some(Spot::of(source));
+        }
+        self.grid.codes.push(code);
+        Ok(())
+    }
+
+    /// Refuses what would be a mistake even where an option covers "all other symbols".
+    #[cold]
+    fn add_symbol(&mut self, symbol: &str) -> Result<u8, Problem> {
+        if symbol.contains(|char: char| char.is_control() || char == char::REPLACEMENT_CHARACTER) {
+            return Err(Problem::NotText(symbol.into()));
+        }
+        if symbol == "..." {
+            return Err(Problem::Abridged);
+        }
+        let is_syntax = |char: char| char.is_whitespace() || ",;[]{}\"'".contains(char);
+        if !symbol::is_single(symbol) && symbol.contains(is_syntax) {
+            return Err(Problem::NotOneCell(symbol.into()));
+        }
+        let code = u8::try_from(self.grid.symbols.len()).map_err(|_| Problem::TooManySymbols)?;
+        self.grid.symbols.push(Symbol { text: symbol.into(), spots: [None; 2] });
+        match symbol.as_bytes() {
+            &[byte] => self.by_byte[usize::from(byte)] = Some(code),
+            _ => drop(self.by_text.insert(symbol.into(), code)),
+        }
+        Ok(code)
+    }
+
+    /// Ends the row that is written at the start of `source`.
+    pub fn end_row(&mut self, source: &str) -> Result<(), Fault> {
+        let found = self.grid.codes.len() - self.row_start;
+        if self.row_start == 0 {
+            self.grid.cols = found;
+        }
+        self.row_start = self.grid.codes.len();
+        match self.grid.cols {
+            0 => Err(Problem::EmptyCell.at(source)),
+            expected if found != expected => Err(Problem::Ragged { found, expected }.at(source)),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn finish(self, kind: Kind) -> Result<Grid, Fault> {
+        if self.row_start == 0 {
+            return Err(Problem::NoRows.into());
+        }
+        Ok(Grid { kind, ..self.grid })
+    }
+
+    /// Finishes a table or a list, whose cells may be numbers or the symbols of a picture.
+    pub fn finish_by_symbols(self) -> Result<Grid, Fault> {
+        let votes = |test: fn(&str) -> bool| {
+            let first_cells = self.grid.codes.iter().take(1024);
+            first_cells.filter(|&&code| test(&self.grid.symbols[usize::from(code)].text)).count()
+        };
+        let is_picture = votes(symbol::is_pictured) > votes(symbol::is_number);
+        self.finish(if is_picture { Kind::Picture } else { Kind::Numbers })
+    }
+}

@@ -1,0 +1,62 @@
+//! Which symbols are open and which are walls.
+
+use super::error::{Fault, Problem};
+use super::grid::Grid;
+use super::options::ReadOptions;
+use super::reading::Kind;
+use super::symbol::{PICTURE_FLOOR, PICTURE_WALLS, is_among};
+use crate::{Cell, Maze};
+
+/// Whether each of the grid's symbols is open. `marks` are open whatever else holds.
+pub fn openness(grid: &Grid, marks: &[String], options: &ReadOptions) -> Result<Vec<bool>, Fault> {
+    if let Some(both) = options.open.iter().find(|symbol| options.lists_wall(symbol)) {
+        return Err(Problem::OpenAndWall(both[..].into()).into());
+    }
+    let judged = grid.symbols.iter().enumerate().map(|(code, symbol)| {
+        let text = &symbol.text[..];
+        let is_empty_room = grid.kind == Kind::Drawing && text == " ";
+        if marks.contains(&symbol.text) || is_empty_room {
+            return Ok(true);
+        }
+        let is_absent = code < 2 && symbol.spots[0].is_none();
+        (by_options(text, options).or(by_kind(text, grid.kind)).or(is_absent.then_some(false)))
+            .ok_or_else(|| Problem::UnknownSymbol(text.into()).at_spot(symbol.spots[0]))
+    });
+    judged.collect()
+}
+
+fn by_options(symbol: &str, options: &ReadOptions) -> Option<bool> {
+    match (options.open.is_empty(), options.wall.is_empty()) {
+        _ if options.lists_open(symbol) => Some(true),
+        _ if options.lists_wall(symbol) => Some(false),
+        (false, true) => Some(false),
+        (true, false) => Some(true),
+        _ => None,
+    }
+}
+
+fn by_kind(symbol: &str, kind: Kind) -> Option<bool> {
+    let (open, walls) = match kind {
+        Kind::Numbers | Kind::Png => ("1", "0"),
+        Kind::Picture => (PICTURE_FLOOR, PICTURE_WALLS),
+        Kind::Drawing => (" ", ""),
+        // Water cannot be entered from land, so no path between two cells of land crosses it.
+        Kind::MovingAi => (".GS", "@OTW"),
+    };
+    (is_among(symbol, open) || is_among(symbol, walls)).then(|| is_among(symbol, open))
+}
+
+/// The maze that `grid` is under `openness`, in the grid's own memory.
+pub fn apply(grid: Grid, openness: &[bool]) -> Maze {
+    let Grid { cols, codes: mut flags, walls, .. } = grid;
+    match *openness {
+        [false, true] => {}
+        [true, false] => flags.iter_mut().for_each(|flag| *flag ^= 1),
+        _ => flags.iter_mut().for_each(|flag| *flag = u8::from(openness[usize::from(*flag)])),
+    }
+    let mut maze = Maze::from_flags(cols, flags);
+    for (index, sides) in walls.into_iter().flat_map(|walls| walls.shut).enumerate() {
+        sides.for_each(|side| maze.add_wall(Cell::new(index / cols, index % cols), side));
+    }
+    maze
+}

@@ -1,0 +1,65 @@
+//! The symbols that need no option, and the one spelling of each symbol.
+
+use std::borrow::Cow;
+
+pub const PICTURE_FLOOR: &str = ". ";
+pub const PICTURE_WALLS: &str = "#%*X@█";
+/// The letters that mark a source and its destination, in either case.
+pub const MARK_PAIRS: [[&str; 2]; 4] = [["S", "E"], ["S", "G"], ["S", "F"], ["A", "B"]];
+
+/// Whether `symbol` is one of the characters of `set`.
+pub fn is_among(symbol: &str, set: &str) -> bool {
+    is_single(symbol) && set.contains(symbol)
+}
+
+pub fn is_single(symbol: &str) -> bool {
+    symbol.chars().nth(1).is_none() && !symbol.is_empty()
+}
+
+pub fn is_mark(symbol: &str) -> bool {
+    MARK_PAIRS.as_flattened().iter().any(|mark| mark.eq_ignore_ascii_case(symbol))
+}
+
+pub fn is_pictured(symbol: &str) -> bool {
+    is_among(symbol, PICTURE_FLOOR) || is_among(symbol, PICTURE_WALLS)
+}
+
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether `text` spells a whole number or a truth value.
+pub fn is_number(text: &str) -> bool {
+    is_digits(canonical(text).trim_start_matches('-'))
+}
+
+/// The digit for a truth value. NumPy writes one outside an array as `np.True_`.
+pub fn truth(text: &str) -> Option<&'static str> {
+    let word = text.strip_prefix("np.").unwrap_or(text).trim_end_matches('_');
+    let found = [("true", "1"), ("false", "0")].into_iter();
+    found.filter(|(name, _)| word.eq_ignore_ascii_case(name)).map(|(_, digit)| digit).next()
+}
+
+/// One spelling for all of `1`, `1.0`, `1,0`, `1e+00`, `1.0f` and `True`. Bare digits stay as they
+/// are, since `01` is more likely two cells run together than one.
+pub fn canonical(text: &str) -> Cow<'_, str> {
+    if text.is_empty() {
+        return " ".into();
+    }
+    if text.len() == 1 || is_digits(text) {
+        return text.into();
+    }
+    if let Some(digit) = truth(text) {
+        return digit.into();
+    }
+    let numeral = match text.split_once(',') {
+        Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
+        _ => text.strip_suffix(['f', 'L', 'u']).unwrap_or(text),
+    };
+    match numeral.parse::<f64>() {
+        Ok(0.0) => "0".into(),
+        Ok(1.0) => "1".into(),
+        Ok(value) if value.fract() == 0.0 && value.abs() < 1e15 => value.to_string().into(),
+        _ => text.into(),
+    }
+}

@@ -1,0 +1,81 @@
+//! The header and the index that pandas and spreadsheets put round a grid.
+
+use super::fields::Fields;
+use super::prose::has_word;
+use crate::input::options::ReadOptions;
+use crate::input::symbol::{is_mark, is_single};
+
+/// Whether `labels` count up by one, as `0 1 2`, `c1 c2 c3` and `Y Z AA` do.
+pub fn count_up<'t>(mut labels: impl Iterator<Item = &'t str>) -> bool {
+    let Some(mut last) = labels.next().and_then(rank) else { return false };
+    labels.all(|label| {
+        let due = (last.0, last.1 + 1);
+        last = due;
+        rank(label) == Some(due)
+    })
+}
+
+/// A label's fixed stem and its place in the count.
+fn rank(label: &str) -> Option<(&str, u64)> {
+    let stem = label.trim_end_matches(|char: char| char.is_ascii_digit());
+    if let Ok(number) = label[stem.len()..].parse::<u32>() {
+        return Some((stem, number.into()))
+            .filter(|_| stem.is_empty() || stem.contains(char::is_alphabetic));
+    }
+    let is_column_name =
+        (1..=3).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let digits = label.bytes().map(|letter| u64::from(letter & 31));
+    is_column_name.then(|| ("letters", digits.fold(0, |rank, digit| rank * 26 + digit)))
+}
+
+/// Whether `label` could as well be a cell.
+fn is_cell(label: &str, options: &ReadOptions) -> bool {
+    matches!(label, "0" | "1") || is_mark(label) || options.names(label)
+}
+
+/// Whether `labels` count up past anything that could be cells.
+pub fn are_labels<'t>(
+    labels: impl Iterator<Item = &'t str> + Clone,
+    options: &ReadOptions,
+) -> bool {
+    count_up(labels.clone())
+        && labels.clone().nth(1).is_some()
+        && !labels.clone().all(|label| is_cell(label, options))
+}
+
+/// What a header line says of the rows below it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Header {
+    /// It has a label for each of their fields.
+    Full,
+    /// It leaves their first field out, or names it apart: that field is an index.
+    Cornered,
+    /// Like `Cornered`, but only an index that counts from 0 shows that it is no damaged row.
+    PerhapsCornered,
+}
+
+impl Header {
+    /// What `line` is as the header of rows that have `width` fields.
+    pub fn of(line: &str, width: usize, options: &ReadOptions) -> Option<Self> {
+        let (margin, labels) = Fields::filled(line);
+        let (count, corner) = (labels.clone().count(), labels.clone().next()?);
+        if count == width && are_labels(labels.clone(), options) {
+            return Some(Self::Full);
+        }
+        let is_named = count == width && !is_cell(corner, options);
+        if !is_named && count + 1 != width {
+            return None;
+        }
+        let labels = labels.skip(usize::from(is_named));
+        let is_set_in = margin > 0 || line.starts_with("  ");
+        let are_bits = labels.clone().next() == Some("0") && count_up(labels.clone());
+        if are_labels(labels.clone(), options) && (width > 3 || !is_named || !is_single(corner)) {
+            Some(Self::Cornered)
+        } else if is_named {
+            (are_bits && has_word(corner, options)).then_some(Self::PerhapsCornered)
+        } else {
+            let are_names = margin > 0 && !labels.clone().any(|label| is_cell(label, options));
+            (are_bits && is_set_in || are_names).then_some(Self::PerhapsCornered)
+        }
+    }
+}

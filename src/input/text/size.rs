@@ -1,0 +1,56 @@
+//! The size that a file states above its grid.
+
+use crate::input::error::{Fault, Problem};
+use crate::input::grid::Grid;
+use crate::input::symbol::is_digits;
+
+#[derive(Default)]
+pub struct Size<'t> {
+    /// The first line that states it.
+    source: &'t str,
+    numbers: Vec<usize>,
+}
+
+/// The numbers of a line such as `5 7`, `5,7` or `5x7`.
+pub fn numbers_of(line: &str) -> Option<Vec<usize>> {
+    const MOST_BYTES: usize = 80;
+    let line = line.trim().trim_end_matches([',', ';']);
+    if line.len() > MOST_BYTES || !line.starts_with(char::is_numeric) {
+        return None;
+    }
+    let parts = line.split([' ', '\t', ',', ';', 'x', '×']).filter(|part| !part.is_empty());
+    parts.map(|part| part.parse().ok().filter(|_| is_digits(part))).collect()
+}
+
+impl<'t> Size<'t> {
+    /// Adds the `numbers` of `line`, unless there are too many already for a size.
+    pub fn take(&mut self, line: &'t str, numbers: Vec<usize>) -> bool {
+        let has_room = self.numbers.len() <= 2;
+        if self.numbers.is_empty() {
+            self.source = line;
+        }
+        self.numbers.extend(numbers.into_iter().filter(|_| has_room));
+        has_room
+    }
+
+    /// The rows and columns that it may mean. Contests put the width first about as often as not.
+    pub fn shapes(&self) -> Vec<(usize, usize)> {
+        match self.numbers[..] {
+            [side] => vec![(side, side)],
+            [first, second] => vec![(first, second), (second, first)],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn check(&self, grid: &Grid) -> Result<(), Fault> {
+        let (rows, cols) = (grid.rows(), grid.cols);
+        // One side alone is weak evidence, too weak for a number that could be a row cut short.
+        let is_one_side = matches!(self.numbers[..], [side] if side == rows || side == cols)
+            && self.source.contains(|digit| ('2'..='9').contains(&digit));
+        if self.numbers.is_empty() || is_one_side || self.shapes().contains(&(rows, cols)) {
+            return Ok(());
+        }
+        let stated = self.numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");
+        Err(Problem::WrongSize { stated: stated[..].into(), rows, cols }.at(self.source))
+    }
+}
