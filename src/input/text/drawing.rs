@@ -22,17 +22,17 @@ pub fn is_wall_line(line: &str) -> bool {
 
 /// Whether a line of a drawing lies between two rows of rooms.
 fn has_posts(line: &str) -> bool {
-    line.trim_start().starts_with(POSTS) || line.contains('-') || line.contains('+')
+    line.trim_start().starts_with(POSTS) || line.contains(['-', '+'])
 }
 
 pub fn read(text: &str) -> Result<Grid, Fault> {
-    let lines = lines(text).map(unquoted).skip_while(|line| is_blank(line));
+    let mut lines = lines(text).map(unquoted).skip_while(|line| is_blank(line));
     let posts = post_columns(lines.clone().filter(|line| has_posts(line)));
     let bands = lines.clone().filter(|line| has_posts(line)).count().saturating_sub(1);
     if posts.len() < 2 || bands == 0 {
         return Err(Problem::BadDrawing("walls round at least one room").at(text));
     }
-    check_size(bands, posts.len() - 1)?;
+    check_size(lines.clone().count() / 2, posts.len() - 1)?;
     let mut plan = Plan {
         posts,
         bands,
@@ -40,28 +40,22 @@ pub fn read(text: &str) -> Result<Grid, Fault> {
         walls: ThinWalls::default(),
         height: None,
     };
-    let mut above = None;
-    let (mut between, mut has_lines) = (Vec::new(), false);
-    let mut row = 0;
-    for line in lines {
-        if has_posts(line) {
-            if let Some(above) = above.replace(line) {
-                if !has_lines {
-                    return Err(Problem::BadDrawing("a line of rooms").at(line));
-                }
-                plan.add_row(row, above, &between, line)?;
-                row += 1;
-            }
-            between.clear();
-            has_lines = false;
-        } else if is_blank(line) {
-            has_lines = true;
-        } else if above.is_none() || row == bands {
-            return Err(Problem::BadDrawing("the outer wall").at(line));
-        } else {
-            between.push(line);
-            has_lines = true;
+    let mut above = lines.next().unwrap_or(text);
+    if !has_posts(above) {
+        return Err(Problem::BadDrawing("the outer wall").at(above));
+    }
+    for row in 0..bands {
+        let between: Vec<&str> = lines.clone().take_while(|line| !has_posts(line)).collect();
+        let below = lines.nth(between.len()).unwrap_or(above);
+        if between.is_empty() {
+            return Err(Problem::BadDrawing("a line of rooms").at(below));
         }
+        let written: Vec<&str> = between.into_iter().filter(|line| !is_blank(line)).collect();
+        plan.add_row(row, above, &written, below)?;
+        above = below;
+    }
+    if let Some(line) = lines.find(|line| !is_blank(line)) {
+        return Err(Problem::BadDrawing("the outer wall").at(line));
     }
     Ok(Grid { walls: Some(plan.walls), ..plan.builder.finish(Kind::Drawing)? })
 }

@@ -44,38 +44,47 @@ pub fn are_labels<'t>(
 }
 
 /// What a header line says of the rows below it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Header {
     /// It has a label for each of their fields.
     Full,
     /// It leaves their first field out, or names it apart: that field is an index.
     Cornered,
-    /// Like `Cornered`, but only an index that counts from 0 shows that it is no damaged row.
+    /// Like `Cornered`, but only an index that counts up shows that it is no damaged row.
     PerhapsCornered,
 }
 
 impl Header {
-    /// What `line` is as the header of rows that have `width` fields.
-    pub fn of(line: &str, width: usize, options: &ReadOptions) -> Option<Self> {
-        let (margin, labels) = Fields::filled(line);
-        let (count, corner) = (labels.clone().count(), labels.clone().next()?);
-        if count == width && are_labels(labels.clone(), options) {
+    /// What `line` is as the header of rows like `row`.
+    pub fn of(line: &str, row: &str, options: &ReadOptions) -> Option<Self> {
+        let ((margin, labels), fields) = (Fields::filled(line), Fields::filled(row).1);
+        let (count, width) = (labels.clone().count(), fields.clone().count());
+        let corner = labels.clone().next()?;
+        // pandas numbers two columns 0 and 1, which stand out only above cells such as 1.0 or True.
+        let stands_out = labels.clone().eq(["0", "1"]) && !fields.clone().any(is_single);
+        if count == width && (stands_out || are_labels(labels.clone(), options)) {
             return Some(Self::Full);
         }
-        let is_named = count == width && !is_cell(corner, options);
-        if !is_named && count + 1 != width {
+        let has_corner = count == width && !is_cell(corner, options);
+        if !has_corner && count + 1 != width {
             return None;
         }
-        let labels = labels.skip(usize::from(is_named));
-        let is_set_in = margin > 0 || line.starts_with("  ");
-        let are_bits = labels.clone().next() == Some("0") && count_up(labels.clone());
-        if are_labels(labels.clone(), options) && (width > 3 || !is_named || !is_single(corner)) {
-            Some(Self::Cornered)
-        } else if is_named {
-            (are_bits && has_word(corner, options)).then_some(Self::PerhapsCornered)
-        } else {
-            let are_names = margin > 0 && !labels.clone().any(|label| is_cell(label, options));
-            (are_bits && is_set_in || are_names).then_some(Self::PerhapsCornered)
+        let labels = labels.skip(usize::from(has_corner));
+        if are_labels(labels.clone(), options) && !(has_corner && width <= 3 && is_single(corner)) {
+            return Some(Self::Cornered);
         }
+        let is_set_in = margin > 0 || line.starts_with(char::is_whitespace);
+        let is_aligned = margin > 0 || is_set_in && line.trim_end().len() == row.trim_end().len();
+        let is_likely = if has_corner {
+            count_from_zero(labels) && (corner.is_empty() || has_word(corner, options))
+        } else {
+            is_set_in && count_from_zero(labels.clone())
+                || is_aligned && !labels.clone().any(|label| is_cell(label, options))
+        };
+        is_likely.then_some(Self::PerhapsCornered)
     }
+}
+
+pub fn count_from_zero<'t>(labels: impl Iterator<Item = &'t str> + Clone) -> bool {
+    labels.clone().next() == Some("0") && count_up(labels)
 }

@@ -5,78 +5,50 @@
 
 use rustc_hash::FxHashSet;
 
-use super::drawing;
 use super::fields::{Fields, is_void, separator_of};
 use super::labels::Header;
 use super::lines::{before, characters, is_blank, lines, starting_at, unquoted, written_lines};
 use super::prose::{has_word, is_fence, is_rule, starts_as_comment, without_comment};
+use super::sample::{Cells, Form, Sample};
 use super::size::{Size, numbers_of};
 use crate::input::error::{Fault, Problem};
 use crate::input::options::ReadOptions;
-use crate::input::symbol::{canonical, is_digits, is_mark, is_number, is_pictured, is_single};
-
-/// So many rows, and so many bytes of each, show the form of all.
-const SAMPLE_ROWS: usize = 16;
-const SAMPLE_BYTES: usize = 1024;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    Drawing,
-    Picture,
-    Table(Cells),
-}
-
-/// How the line of a table holds its cells.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cells {
-    /// A character each.
-    Packed,
-    /// A field each. Empty fields at either end are a margin.
-    Filled,
-    /// A field each, and an empty one is floor.
-    Sparse,
-}
+use crate::input::symbol::{canonical, is_pictured};
 
 pub struct Layout<'a> {
     pub form: Form,
     pub options: &'a ReadOptions,
-    /// The cells in a typical row.
-    pub width: usize,
-    /// Whether the rows themselves are made of words.
+    is_numeric: bool,
     is_wordy: bool,
-    /// The symbols seen in typical rows.
+    /// A row of the median width, and its number of cells.
+    typical_row: &'a str,
+    width: usize,
+    /// The symbols seen in the rows.
     alphabet: FxHashSet<String>,
 }
 
+/// How a line would do as a row.
+struct Tally {
+    cells: usize,
+    /// The cells that are not blank.
+    written: usize,
+    /// The cells that hold a symbol of the maze, and the most of them that stand together.
+    known: usize,
+    known_together: usize,
+}
+
 impl<'a> Layout<'a> {
-    pub fn of(text: &str, options: &'a ReadOptions) -> Self {
-        let rows = written_lines(text).map(|line| unquoted(without_comment(line, options)));
-        let rows = rows.filter(|row| !is_fence(row) && !is_void(row));
-        let wordless = rows.clone().filter(|row| !has_word(row, options));
-        let mut sample: Vec<&str> = wordless.take(SAMPLE_ROWS).collect();
-        let ends_in_words = rows.clone().next_back().is_some_and(|row| has_word(row, options));
-        let sizes = sample
-            .iter()
-            .take(2)
-            .take_while(|row| numbers_of(row).is_some_and(|size| size.len() <= 2))
-            .count();
-        let is_size_only = sizes == sample.len()
-            && sample.iter().all(|row| row.contains(|digit| ('2'..='9').contains(&digit)));
-        let is_wordy = ends_in_words && is_size_only;
-        if is_wordy {
-            sample = rows.rev().take(1).collect();
-        } else {
-            sample.drain(..sizes.min(sample.len().saturating_sub(1)));
-        }
-        let form = form_of(&sample, options);
-        let mut layout = Self { form, options, width: 0, is_wordy, alphabet: FxHashSet::default() };
-        let mut widths: Vec<usize> = sample.iter().map(|row| layout.cells(row).count()).collect();
-        widths.sort_unstable();
-        layout.width = widths.get(widths.len() / 2).copied().unwrap_or(0);
-        let typical =
-            sample[sample.len() / 2..].iter().flat_map(|row| layout.cells(row).take(SAMPLE_BYTES));
-        layout.alphabet = typical.map(|cell| canonical(cell).into_owned()).collect();
-        layout
+    pub fn of(text: &'a str, options: &'a ReadOptions) -> Self {
+        let sample = Sample::of(text, options);
+        let form = sample.form(options);
+        let mut widths: Vec<_> =
+            sample.rows.iter().map(|&row| (cells(row, form).count(), row)).collect();
+        widths.sort_by_key(|&(width, _)| width);
+        let (width, typical_row) = widths.get(widths.len() / 2).copied().unwrap_or_default();
+        let symbols = sample.later_rows().flat_map(|row| cells(row, form));
+        let alphabet = symbols.map(|cell| canonical(cell).into_owned()).collect();
+        let (is_numeric, is_wordy) = (sample.is_numeric(), sample.is_wordy);
+        Self { form, options, is_numeric, is_wordy, typical_row, width, alphabet }
     }
 
     /// The stated size, and the text between the titles above and the comments below.
@@ -110,28 +82,35 @@ impl<'a> Layout<'a> {
         if !starts_as_comment(line) {
             return false;
         }
-        if !self.is_numeric() || self.options.names("#") {
-            return has_word(line, self.options) && !self.resembles_row(line);
+        let is_prose = has_word(line, self.options) && !self.resembles_row(line);
+        if is_prose || !self.is_numeric || self.knows("#") {
+            return is_prose;
         }
-        let is_set_off = line.trim_start().starts_with("# ") && separator_of(line).is_some();
-        is_set_off || self.cells(line).count() != self.width || !self.resembles_row(line)
+        let (start, Tally { cells, known, .. }) = (line.trim_start(), self.tally(line));
+        // `# ` cannot begin a row of separated cells. In others, a legend may make `#` a cell.
+        let is_set_off = start.starts_with("# ")
+            && (separator_of(self.typical_row).is_some()
+                || cells != self.width && !self.options.has_legend());
+        start.starts_with("//") || is_set_off || cells != self.width && known == 0
     }
 
     fn is_title(&self, line: &str) -> Result<bool, Fault> {
-        let is_decoration = is_fence(line) || self.is_numeric() && is_void(line);
-        if is_decoration || self.is_comment(line) {
+        if is_fence(line) || self.is_numeric && is_void(line) || self.is_comment(line) {
             return Ok(true);
         }
-        if self.is_numeric() && is_rule(line) {
-            return Ok(!self.options.names("-") && self.cells(line).count() != self.width);
+        if is_rule(line) {
+            let Tally { cells, known, .. } = self.tally(line);
+            return Ok(self.form == Form::Drawing || cells != self.width && known == 0);
         }
         let is_header = self.form == Form::Table(Cells::Filled)
-            && Header::of(line, self.width, self.options).is_some();
+            && Header::of(line, self.typical_row, self.options).is_some();
         if is_header || !self.has_words(line) {
             return Ok(false);
         }
         match self.resembles_row(line) {
-            true if self.is_wordy || self.cells(line).all(|cell| self.knows(cell)) => Ok(false),
+            true if self.is_wordy || cells(line, self.form).all(|cell| self.knows(cell)) => {
+                Ok(false)
+            }
             true => Err(Problem::TitleOrRow(line.trim().into()).at(line)),
             false => Ok(true),
         }
@@ -139,120 +118,67 @@ impl<'a> Layout<'a> {
 
     fn size_in(&self, line: &str) -> Option<Vec<usize>> {
         let numbers = numbers_of(line)?;
-        let (cells, known) = self.tally(line);
+        let Tally { cells, known, .. } = self.tally(line);
         let is_row = cells == self.width && 2 * known > cells;
         // Above numbers, anything but a plain size is better reported as a faulty row.
-        let is_plain =
-            numbers.len() <= 2 && !numbers.contains(&0) && !line.trim_start().starts_with('0');
-        (!is_row && (is_plain || !self.is_numeric())).then_some(numbers)
+        let is_plain = numbers.len() <= 2 && !numbers.contains(&0) && !line.starts_with('0');
+        (!is_row && (is_plain || !self.is_numeric)).then_some(numbers)
     }
 
     fn has_words(&self, line: &str) -> bool {
         has_word(without_comment(line, self.options), self.options)
     }
 
+    /// Whether `line` is mostly cells, has a row's worth of them, or fits the grid suspiciously well.
     fn resembles_row(&self, line: &str) -> bool {
-        let (cells, known) = self.tally(line);
-        let ink = self.cells(line).filter(|cell| !is_blank(cell)).count();
-        let mut run = 0;
-        let holds_a_row = self.cells(line).any(|cell| {
-            run = if self.knows(cell) { run + 1 } else { 0 };
-            run >= self.width.max(4)
-        });
-        if 2 * known > ink || holds_a_row {
-            return true;
-        }
-        if cells != self.width {
-            return false;
-        }
-        let is_unbroken = self.has_single_characters() && ink == cells;
-        let edges = [self.cells(line).next(), self.cells(line).last()];
-        self.is_wordy
-            || 2 * known >= cells
-            || edges.into_iter().flatten().all(|cell| self.knows(cell))
-            || is_unbroken && known > 0 && self.options.has_legend()
-            // Column names differ from each other, and cells such as NaN do not.
-            || !self.has_single_characters() && self.cells(line).collect::<FxHashSet<_>>().len() <= cells.div_ceil(2)
+        let tally = self.tally(line);
+        2 * tally.known > tally.written
+            || tally.known_together >= self.width.max(4)
+            || tally.cells == self.width && self.fits_as_row(line, &tally)
     }
 
-    /// The cells that `line` would have as a row, and how many of them are familiar.
-    fn tally(&self, line: &str) -> (usize, usize) {
-        self.cells(line)
-            .fold((0, 0), |(cells, known), cell| (cells + 1, known + usize::from(self.knows(cell))))
+    fn fits_as_row(&self, line: &str, tally: &Tally) -> bool {
+        let cells = || cells(line, self.form);
+        let [first, last] =
+            [cells().next(), cells().last()].map(|cell| cell.is_some_and(|cell| self.knows(cell)));
+        let is_telling = if let Form::Table(Cells::Filled | Cells::Sparse) = self.form {
+            // Column names differ from each other, and cells such as NaN do not.
+            first || cells().collect::<FxHashSet<_>>().len() <= tally.cells.div_ceil(2)
+        } else {
+            first && last || tally.known > 0 && tally.written == tally.cells
+        };
+        is_telling || self.is_wordy || 2 * tally.known >= tally.cells
+    }
+
+    fn tally(&self, line: &str) -> Tally {
+        let mut tally = Tally { cells: 0, written: 0, known: 0, known_together: 0 };
+        let mut together = 0;
+        for cell in cells(line, self.form) {
+            let is_known = self.knows(cell);
+            together = if is_known { together + 1 } else { 0 };
+            tally.cells += 1;
+            tally.written += usize::from(!is_blank(cell));
+            tally.known += usize::from(is_known);
+            tally.known_together = tally.known_together.max(together);
+        }
+        tally
     }
 
     fn knows(&self, cell: &str) -> bool {
-        let symbol = canonical(cell);
+        let symbol = &*canonical(cell);
         let is_usual =
-            if self.is_numeric() { matches!(&*symbol, "0" | "1") } else { is_pictured(cell) };
+            if self.is_numeric { matches!(symbol, "0" | "1") } else { is_pictured(symbol) };
         !is_blank(cell)
-            && (is_usual || self.alphabet.contains(&*symbol) || self.options.names(&symbol))
-    }
-
-    fn is_numeric(&self) -> bool {
-        matches!(self.form, Form::Table(_))
-            && !self.alphabet.iter().all(|symbol| !is_number(symbol) && !is_mark(symbol))
-            && !self.alphabet.contains("#")
-    }
-
-    fn has_single_characters(&self) -> bool {
-        !matches!(self.form, Form::Table(Cells::Filled | Cells::Sparse))
-    }
-
-    fn cells<'t>(&self, line: &'t str) -> Box<dyn Iterator<Item = &'t str> + 't> {
-        let line = unquoted(line);
-        match self.form {
-            Form::Table(Cells::Filled) => Box::new(Fields::filled(line).1),
-            Form::Table(Cells::Sparse) => Box::new(Fields::all(line)),
-            _ => Box::new(characters(line.trim().trim_end_matches([',', ';']))),
-        }
+            && (is_usual || self.alphabet.contains(symbol) || self.options.names(symbol))
     }
 }
 
-fn form_of(sample: &[&str], options: &ReadOptions) -> Form {
-    let rows = || sample.iter().map(|row| &row[..row.floor_char_boundary(SAMPLE_BYTES)]);
-    if rows().any(drawing::is_wall_line)
-        && !options.names("+")
-        && !options.names("-")
-        && !options.names("o")
-    {
-        return Form::Drawing;
+/// The cells of `line`, near enough to compare it with other lines.
+fn cells(line: &str, form: Form) -> Box<dyn Iterator<Item = &str> + '_> {
+    let line = unquoted(line);
+    match form {
+        Form::Table(Cells::Filled) => Box::new(Fields::filled(line).1),
+        Form::Table(Cells::Sparse) => Box::new(Fields::all(line)),
+        _ => Box::new(characters(line.trim().trim_end_matches([',', ';']))),
     }
-    let fields = || rows().flat_map(|row| Fields::filled(row).1);
-    let numeric_bytes = |field: &str| match is_number(field) {
-        true => field.len(),
-        false => field.bytes().filter(u8::is_ascii_digit).count(),
-    };
-    let (numeric, all) = fields().fold((0, 0), |(numeric, all), field| {
-        (
-            numeric + numeric_bytes(field),
-            all + characters(field).filter(|cell| !is_mark(cell)).count(),
-        )
-    });
-    let is_numeric = numeric > 0 && 2 * numeric >= all;
-    let is_parted = |row: &&str| {
-        separator_of(row).is_some_and(|separator| {
-            separator != '|' && !options.names(separator.encode_utf8(&mut [0; 4]))
-        }) && Fields::all(row).all(|field| {
-            is_single(field) || field.is_empty() || field.contains(char::is_alphanumeric)
-        })
-    };
-    let has_long_symbols = options.symbols().any(|symbol| !is_single(symbol));
-    if !is_numeric && !has_long_symbols && 2 * rows().filter(is_parted).count() <= sample.len() {
-        return Form::Picture;
-    }
-    let has_inner_blank =
-        |row| Fields::all(row).skip_while(|field| !field.is_empty()).nth(1).is_some();
-    if !is_numeric && rows().any(has_inner_blank) {
-        return Form::Table(Cells::Sparse);
-    }
-    let is_one_column = fields().all(|field| {
-        is_number(field) && (is_single(field) || !is_digits(field)) || options.names(field)
-    });
-    let lone_fields = rows().filter(|row| Fields::filled(row).1.nth(1).is_none()).count();
-    Form::Table(if 2 * lone_fields > sample.len() && !is_one_column {
-        Cells::Packed
-    } else {
-        Cells::Filled
-    })
 }

@@ -32,6 +32,11 @@ pub fn starting_at<'t>(text: &'t str, part: &str) -> &'t str {
     &text[before(text, part).len()..]
 }
 
+/// `text` from the start of its slice `first` to the start of its slice `second`.
+pub fn between<'t>(text: &'t str, first: &str, second: &str) -> &'t str {
+    before(starting_at(text, first), second)
+}
+
 /// Each character as a slice, which tells where it stands.
 pub fn characters(line: &str) -> impl Iterator<Item = &str> + Clone {
     line.char_indices().map(|(at, char)| &line[at..at + char.len_utf8()])

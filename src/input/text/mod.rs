@@ -1,5 +1,6 @@
 //! Tells which kind of text a maze is written in, and hands it to that kind's reader.
 
+mod code;
 mod drawing;
 mod fields;
 mod labels;
@@ -10,6 +11,7 @@ mod moving_ai;
 mod outline;
 mod picture;
 mod prose;
+mod sample;
 mod size;
 mod table;
 mod tokens;
@@ -19,7 +21,8 @@ pub use lines::line_break;
 use super::error::{Fault, Problem};
 use super::grid::Grid;
 use super::options::ReadOptions;
-use layout::{Form, Layout};
+use layout::Layout;
+use sample::Form;
 use size::Size;
 
 pub fn read(text: &str, options: &ReadOptions) -> Result<Grid, Fault> {
@@ -29,7 +32,7 @@ pub fn read(text: &str, options: &ReadOptions) -> Result<Grid, Fault> {
     if moving_ai::is_map(text) {
         return moving_ai::read(text);
     }
-    let (size, grid) = match list::find(text, options) {
+    let (size, grid) = match code::find(text, options) {
         Some((size, code)) => (size, list::read(code, options)?),
         None => {
             let layout = Layout::of(text, options);

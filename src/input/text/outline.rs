@@ -3,7 +3,7 @@
 //! A row is a list that holds only values. Rows that follow each other at one depth are a block,
 //! and the maze is the block with the most values.
 
-use super::lines::{before, starting_at};
+use super::lines::{between, starting_at};
 use super::tokens::{CLOSERS, Class, OPENERS, Token, Tokens};
 use crate::input::error::{Fault, Problem};
 use crate::input::options::ReadOptions;
@@ -19,10 +19,9 @@ pub struct Block<'t> {
     pub code: &'t str,
     pub rows: usize,
     pub values: usize,
-    /// Whether it is a member of an object, beside which its width may stand.
-    pub is_member: bool,
-    key: Option<&'t str>,
-    depth: usize,
+    pub key: Option<&'t str>,
+    /// The brackets round its rows.
+    pub depth: usize,
     /// Whether it holds anything but names, as `print(maze)` does not.
     has_data: bool,
 }
@@ -48,7 +47,8 @@ pub fn find_maze<'t>(code: &'t str, options: &ReadOptions) -> Result<Block<'t>, 
     // A pair under a key is likely an end, but which of its numbers is the row is anyone's guess.
     let has_ends = options.src.is_some() && options.dst.is_some();
     let is_overridden = |block: &Block| {
-        has_ends && block.key.is_some() && block.values == 2 && (maze.rows > 1 || maze.values > 2)
+        let is_pair = (block.rows, block.values) == (1, 2) && maze.values > 2;
+        has_ends && is_pair && (block.key.is_some() || block.depth == 0)
     };
     match blocks.iter().find(|block| block.has_data && !is_overridden(block)) {
         Some(other) if other.key.is_some() && other.values == maze.values => {
@@ -60,74 +60,80 @@ pub fn find_maze<'t>(code: &'t str, options: &ReadOptions) -> Result<Block<'t>, 
 }
 
 fn blocks(code: &str) -> Result<Vec<Block<'_>>, Fault> {
-    let (mut blocks, mut stack) = (Vec::<Block>::new(), Vec::<Open>::new());
-    let (mut key, mut may_join) = (None, false);
+    let mut outline = Outline { code, blocks: Vec::new(), stack: Vec::new(), may_join: false };
     let mut tokens = Tokens::new(code);
+    let mut next_key = None;
     while let Some(token) = tokens.next()? {
-        let own_key = key.take();
-        match token.class {
-            Class::Key => key = Some(token.text),
-            Class::Comma | Class::Semicolon => {}
-            Class::Bare | Class::Quoted => match stack.last_mut() {
-                Some(list) => list.add(token, own_key.is_some()),
-                None if own_key.is_some() || is_name(token) => {}
-                None => return Err(stray(token.text)),
-            },
-            Class::Open if stack.len() == MOST_DEPTH => return Err(Problem::TooDeep.at(token.text)),
-            Class::Open => {
-                may_join &= own_key.is_none();
-                stack.push(Open { bracket: token.text, key: own_key, ..Open::default() });
-            }
-            Class::Close => {
-                let list = stack.pop().filter(|list| closes(token.text, list.bracket));
-                let list =
-                    list.ok_or_else(|| Problem::Unpaired(token.text.into()).at(token.text))?;
-                stack.last_mut().into_iter().for_each(|outer| outer.lists += 1);
-                if list.lists > 0 {
-                    list.loose.map_or(Ok(()), |value| Err(stray(value)))?;
-                    // Brackets round a single row, as in `array([1, 0])`, part it from no other.
-                    may_join &= list.lists == 1 && list.key.is_none();
-                    continue;
-                }
-                let through = |start| {
-                    &starting_at(code, start)[..=before(starting_at(code, start), token.text).len()]
-                };
-                let Open { key, values, has_data, .. } = list;
-                let is_full = blocks.len() == MOST_BLOCKS;
-                let is_call = stack.is_empty() && !has_data && list.bracket == "(";
-                match blocks
-                    .last_mut()
-                    .filter(|block| may_join && !is_call && block.depth == stack.len())
-                {
-                    Some(block) => {
-                        (block.code, block.rows) = (through(block.code), block.rows + 1);
-                        (block.values, block.has_data) =
-                            (block.values + values, block.has_data || has_data);
-                    }
-                    None if is_full => {
-                        return Err(Problem::NoListOfRows.at(list.bracket));
-                    }
-                    None => {
-                        let (code, depth) = (through(list.bracket), stack.len());
-                        let is_member = key.is_some() && depth > 0;
-                        blocks.push(Block {
-                            code,
-                            rows: 1,
-                            values,
-                            is_member,
-                            key,
-                            depth,
-                            has_data,
-                        });
-                    }
-                }
-                may_join = key.is_none() && !is_call;
-            }
+        let key = next_key.take();
+        match (token.class, outline.stack.last_mut()) {
+            (Class::Key, _) => next_key = Some(token.text),
+            (Class::Comma | Class::Semicolon, _) => {}
+            (Class::Open, _) => outline.open(token.text, key)?,
+            (Class::Close, _) => outline.close(token.text)?,
+            (Class::Bare | Class::Quoted, Some(list)) => list.add(token, key.is_some()),
+            (Class::Bare | Class::Quoted, None) if key.is_some() || is_name(token) => {}
+            (Class::Bare | Class::Quoted, None) => return Err(stray(token.text)),
         }
     }
-    match stack.pop() {
-        Some(list) => Err(Problem::Unpaired(list.bracket.into()).at(list.bracket)),
-        None => Ok(blocks),
+    outline.stack.pop().map_or(Ok(outline.blocks), |list| Err(unpaired(list.bracket)))
+}
+
+struct Outline<'t> {
+    code: &'t str,
+    blocks: Vec<Block<'t>>,
+    stack: Vec<Open<'t>>,
+    /// Whether nothing has come since the last block's last row that would end that block.
+    may_join: bool,
+}
+
+impl<'t> Outline<'t> {
+    fn open(&mut self, bracket: &'t str, key: Option<&'t str>) -> Result<(), Fault> {
+        if self.stack.len() == MOST_DEPTH {
+            return Err(Problem::TooDeep.at(bracket));
+        }
+        self.may_join &= key.is_none();
+        if let Some(outer) = self.stack.last_mut() {
+            outer.lists += 1;
+        }
+        self.stack.push(Open { bracket, key, ..Open::default() });
+        Ok(())
+    }
+
+    fn close(&mut self, bracket: &'t str) -> Result<(), Fault> {
+        let list = self.stack.pop().filter(|list| closes(bracket, list.bracket));
+        let list = list.ok_or_else(|| unpaired(bracket))?;
+        if list.lists == 0 {
+            return self.add_row(&list, bracket);
+        }
+        // Brackets round a single row, as in `array([1, 0])`, part it from no other.
+        self.may_join &= list.lists == 1 && list.key.is_none();
+        list.loose.map_or(Ok(()), |value| Err(stray(value)))
+    }
+
+    fn add_row(&mut self, row: &Open<'t>, closer: &'t str) -> Result<(), Fault> {
+        let (code, depth) = (self.code, self.stack.len());
+        let Open { key, values, has_data, bracket, .. } = *row;
+        let through = |start| &starting_at(code, start)[..=between(code, start, closer).len()];
+        let is_call = depth == 0 && !has_data && bracket == "(";
+        let joins = std::mem::replace(&mut self.may_join, key.is_none() && !is_call) && !is_call;
+        if let Some(block) = self.blocks.last_mut().filter(|block| joins && block.depth == depth) {
+            block.code = through(block.code);
+            block.rows += 1;
+            block.values += values;
+            block.has_data |= has_data;
+        } else if self.blocks.len() < MOST_BLOCKS {
+            self.blocks.push(Block {
+                code: through(bracket),
+                rows: 1,
+                values,
+                key,
+                depth,
+                has_data,
+            });
+        } else {
+            return Err(Problem::NoListOfRows.at(bracket));
+        }
+        Ok(())
     }
 }
 
@@ -153,6 +159,10 @@ fn closes(closer: &str, opener: &str) -> bool {
         .iter()
         .zip(CLOSERS)
         .any(|(&open, close)| opener.starts_with(open) && closer.starts_with(close))
+}
+
+fn unpaired(bracket: &str) -> Fault {
+    Problem::Unpaired(bracket.into()).at(bracket)
 }
 
 fn stray(value: &str) -> Fault {

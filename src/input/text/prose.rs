@@ -31,7 +31,7 @@ pub fn is_fence(line: &str) -> bool {
         let before = line.strip_suffix(fence).map(str::trim_end);
         before.is_some_and(|before| before.is_empty() || before.ends_with('='))
     };
-    ["```", "\"\"\"", "'''"].into_iter().any(ends_in)
+    line.starts_with("```") || ends_in("\"\"\"") || ends_in("'''")
 }
 
 /// Whether `line` underlines a title or a header.

@@ -22,6 +22,11 @@ pub fn numbers_of(line: &str) -> Option<Vec<usize>> {
     parts.map(|part| part.parse().ok().filter(|_| is_digits(part))).collect()
 }
 
+/// Whether `line` has a digit that a row of 0 and 1 cannot have.
+pub fn has_high_digit(line: &str) -> bool {
+    line.contains(|digit| ('2'..='9').contains(&digit))
+}
+
 impl<'t> Size<'t> {
     /// Adds the `numbers` of `line`, unless there are too many already for a size.
     pub fn take(&mut self, line: &'t str, numbers: Vec<usize>) -> bool {
@@ -46,7 +51,7 @@ impl<'t> Size<'t> {
         let (rows, cols) = (grid.rows(), grid.cols);
         // One side alone is weak evidence, too weak for a number that could be a row cut short.
         let is_one_side = matches!(self.numbers[..], [side] if side == rows || side == cols)
-            && self.source.contains(|digit| ('2'..='9').contains(&digit));
+            && has_high_digit(self.source);
         if self.numbers.is_empty() || is_one_side || self.shapes().contains(&(rows, cols)) {
             return Ok(());
         }

@@ -1,26 +1,28 @@
 //! Rows of cells, one row on each line: packed digits, CSV and its kin.
 
 use super::fields::{Fields, is_void};
-use super::labels::{Header, are_labels, count_up};
-use super::layout::{Cells, Form, Layout};
-use super::lines::{characters, is_blank, lines, starting_at, uneven_gap, unquoted};
-use super::prose::{is_rule, without_comment};
+use super::labels::{Header, are_labels, count_from_zero};
+use super::layout::Layout;
+use super::lines::{characters, is_blank, lines, uneven_gap, unquoted};
+use super::prose::{has_word, is_rule, without_comment};
+use super::sample::{Cells, Form};
 use crate::input::error::{Fault, Problem};
 use crate::input::grid::{Grid, GridBuilder};
 use crate::input::reading::Note;
 use crate::input::symbol::canonical;
 
 pub fn read(text: &str, layout: &Layout) -> Result<Grid, Fault> {
-    let (text, labels) = Labels::take(text, layout);
+    let labels = Labels::find(rows(text, layout).flatten(), layout);
+    let body = rows(text, layout).flatten().skip(labels.header_lines);
     let mut builder = GridBuilder::new();
     let mut first_margin = None;
-    for row in rows(text, layout).flatten() {
+    for row in body.clone() {
         let (margin, fields) = match layout.form {
             Form::Table(Cells::Sparse) => (0, Fields::all(row)),
             _ => Fields::filled(row),
         };
         if *first_margin.get_or_insert(margin) != margin {
-            let first_row = rows(text, layout).flatten().next();
+            let first_row = body.clone().next();
             let gappy = if Some(margin) > first_margin { row } else { first_row.unwrap_or(row) };
             return Err(Problem::EmptyCell.at(gappy));
         }
@@ -39,10 +41,11 @@ pub fn read(text: &str, layout: &Layout) -> Result<Grid, Fault> {
     }
     let mut grid = builder.finish_by_symbols()?;
     // Without a legend, the labels would be unknown symbols, so they cannot have been cells.
-    if labels.has_header != labels.has_index && layout.options.has_legend() {
+    if (labels.header_lines > 0) != labels.has_index && layout.options.has_legend() {
         grid.notes.push(Note::LabelsLeftOut);
     }
-    grid.notes.extend(uneven_gap(rows(text, layout).map(|row| row.is_some())));
+    let is_row = rows(text, layout).map(|row| row.is_some()).skip(labels.header_lines);
+    grid.notes.extend(uneven_gap(is_row));
     Ok(grid)
 }
 
@@ -57,45 +60,35 @@ fn rows<'t>(text: &'t str, layout: &Layout) -> impl Iterator<Item = Option<&'t s
 
 #[derive(Default)]
 struct Labels {
-    has_header: bool,
+    header_lines: usize,
     has_index: bool,
 }
 
 impl Labels {
-    /// Finds the labels, and gives the text below the header.
-    fn take<'t>(text: &'t str, layout: &Layout) -> (&'t str, Self) {
-        let mut rows = rows(text, layout).flatten();
-        let index = |rows| Iterator::map(rows, |row| Fields::filled(row).1.next().unwrap_or(row));
-        let all = rows.clone();
-        let Some(first) = rows.next().filter(|_| layout.form == Form::Table(Cells::Filled)) else {
-            return (text, Self::default());
+    fn find<'t>(rows: impl Iterator<Item = &'t str> + Clone, layout: &Layout) -> Self {
+        let options = layout.options;
+        let index = |header_lines| {
+            rows.clone().skip(header_lines).map(|row| Fields::filled(row).1.next().unwrap_or(row))
         };
-        if rows.clone().next().is_some_and(is_rule) {
-            rows.next();
-        }
-        let second = rows.clone().next();
-        let width = second.map_or(0, |row| Fields::filled(row).1.count());
-        let has_index = match Header::of(first, width, layout.options) {
-            Some(Header::Full) => Some(width > 1 && are_labels(index(rows), layout.options)),
-            Some(Header::Cornered) => Some(true),
-            Some(Header::PerhapsCornered) => {
-                let from_zero =
-                    index(rows.clone()).next() == Some("0") && count_up(index(rows.clone()));
-                (from_zero || are_labels(index(rows), layout.options)).then_some(true)
-            }
-            None => None,
+        let is_lone = |row| Fields::filled(row).1.nth(1).is_none();
+        // Under the header there may be a rule, or the name of the index on a line of its own.
+        let is_subheader = |line| is_rule(line) || is_lone(line) && has_word(line, options);
+        let header_lines = 1 + usize::from(rows.clone().nth(1).is_some_and(is_subheader));
+        let (Form::Table(Cells::Filled), Some(first), Some(row)) =
+            (layout.form, rows.clone().next(), rows.clone().nth(header_lines))
+        else {
+            return Self::default();
         };
-        match (has_index, second) {
-            (Some(has_index), Some(second)) => {
-                let line = lines(text).take_while(|line| line.as_ptr() <= second.as_ptr()).last();
-                (starting_at(text, line.unwrap_or(second)), Self { has_header: true, has_index })
+        let counts_up = |header_lines| !is_lone(row) && are_labels(index(header_lines), options);
+        match Header::of(first, row, options) {
+            Some(Header::Full) => Self { header_lines, has_index: counts_up(header_lines) },
+            Some(Header::Cornered) => Self { header_lines, has_index: true },
+            Some(Header::PerhapsCornered)
+                if counts_up(header_lines) || count_from_zero(index(header_lines)) =>
+            {
+                Self { header_lines, has_index: true }
             }
-            _ => {
-                let has_index = width > 1
-                    && all.clone().nth(2).is_some()
-                    && are_labels(index(all), layout.options);
-                (text, Self { has_header: false, has_index })
-            }
+            _ => Self { header_lines: 0, has_index: index(0).nth(2).is_some() && counts_up(0) },
         }
     }
 }

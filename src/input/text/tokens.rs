@@ -27,7 +27,12 @@ pub struct Token<'t> {
     pub text: &'t str,
 }
 
-#[derive(Clone)]
+impl Token<'_> {
+    pub fn is_value(self) -> bool {
+        matches!(self.class, Class::Bare | Class::Quoted)
+    }
+}
+
 pub struct Tokens<'t> {
     rest: &'t str,
 }
