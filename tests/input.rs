@@ -174,6 +174,7 @@ fn faults_are_placed() {
     assert_refuses("3 3\n111\n111", "", &["line 1", "2 rows and 3 columns"]);
     assert_refuses("1 2 1\n1 1 1", "", &["'2'", "line 1", "--open", "--wall"]);
     assert_refuses("..\n..\nthe end", "--wall #", &["line 3", "delete"]);
+    assert_refuses(",0,1,2\n0,1,1,\n1,0,1,", "", &["line 1", "empty"]);
     assert_refuses("11\n11", "--cell-size 2", &["PNG"]);
     assert_refuses(" \n", "", &["empty"]);
 }
@@ -195,8 +196,10 @@ fn space_is_floor_margin_or_padding() {
     assert_reads("# #   #\n#     #\n#   # #\n# # # #\n", "", "0010/0110/0100/0000 0,0 3,3");
     assert_reads("S  \n   \n  E", "", "111/111/111 0,0 2,2");
     assert_reads("3 4\n\n #\n\n", "", "1111/1011/1111 0,0 2,3");
-    let notes = read("S#  \n E", "").unwrap().notes;
+    let notes = read("S#  \n E  ", "").unwrap().notes;
     assert_eq!(notes, [Note::BlanksInDoubt { rows: 2, cols: 4 }]);
+    assert_reads("['S #', '# E']", "", SMALL);
+    assert_refuses("S#\n E  ", "", &["line 2", "floor or margin"]);
     assert_refuses("..#\n#.\n...", "", &["line 2"]);
 }
 

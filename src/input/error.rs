@@ -103,6 +103,11 @@ pub enum Problem {
          correct the size or the rows"
     )]
     WrongSize { stated: Quoted, rows: usize, cols: usize },
+    #[error(
+        "the spaces that end this line could be floor or margin; delete them, or put the \
+         picture's rows and columns on a line above it"
+    )]
+    UnevenBlanks,
     #[error("{0} could be a title or a damaged row; delete the line or mend it")]
     TitleOrRow(Quoted),
     #[error("{0} is not part of the maze; delete it")]

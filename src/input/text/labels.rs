@@ -57,12 +57,15 @@ pub enum Header {
 impl Header {
     /// What `line` is as the header of rows like `row`.
     pub fn of(line: &str, row: &str, options: &ReadOptions) -> Option<Self> {
-        let ((margin, labels), fields) = (Fields::filled(line), Fields::filled(row).1);
+        let ((margin, labels), (row_margin, fields)) = (Fields::filled(line), Fields::filled(row));
         let (count, width) = (labels.clone().count(), fields.clone().count());
         let corner = labels.clone().next()?;
         // pandas numbers two columns 0 and 1, which stand out only above cells such as 1.0 or True.
         let stands_out = labels.clone().eq(["0", "1"]) && !fields.clone().any(is_single);
-        if count == width && (stands_out || are_labels(labels.clone(), options)) {
+        if count == width
+            && margin <= row_margin
+            && (stands_out || are_labels(labels.clone(), options))
+        {
             return Some(Self::Full);
         }
         let has_corner = count == width && !is_cell(corner, options);

@@ -132,7 +132,10 @@ impl<'a> Layout<'a> {
     /// Whether `line` is mostly cells, has a row's worth of them, or fits the grid suspiciously well.
     fn resembles_row(&self, line: &str) -> bool {
         let tally = self.tally(line);
+        // Spaced out, a row has half as many cells as characters, and a word may stand for one.
+        let is_spaced_row = self.form == Form::Picture && tally.known >= (self.width / 2).max(2);
         2 * tally.known > tally.written
+            || is_spaced_row
             || tally.known_together >= self.width.max(4)
             || tally.cells == self.width && self.fits_as_row(line, &tally)
     }

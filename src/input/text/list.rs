@@ -94,17 +94,20 @@ fn read_row_strings(block: &Block, options: &ReadOptions) -> Result<Grid, Fault>
             text.push('\n');
         }
     }
+    // Quotes leave no doubt about blanks, so the strings state their own size.
+    let mut size = Size::default();
+    let widest = text.lines().map(|row| row.chars().count()).max().unwrap_or(0);
+    size.take(&text, vec![text.lines().count(), widest]);
     let move_to_origin = |spot: &mut Spot| {
         let offset = spot.offset_in(&text);
         let (start, origin) = origins[origins.partition_point(|&(start, _)| start <= offset) - 1];
         *spot = Spot::of(&origin[origin.floor_char_boundary(offset - start)..]);
     };
-    let mut grid = super::read_rows(&text, &Layout::of(&text, options), &Size::default()).map_err(
-        |mut fault| {
+    let mut grid =
+        super::read_rows(&text, &Layout::of(&text, options), &size).map_err(|mut fault| {
             fault.spot.iter_mut().for_each(move_to_origin);
             fault
-        },
-    )?;
+        })?;
     grid.symbols
         .iter_mut()
         .flat_map(|symbol| symbol.spots.iter_mut().flatten())

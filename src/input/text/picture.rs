@@ -7,16 +7,17 @@ use std::iter;
 
 use super::lines::{characters, is_blank, lines, uneven_gap, unquoted};
 use super::size::Size;
-use crate::input::error::Fault;
+use crate::input::error::{Fault, Problem};
 use crate::input::grid::{Grid, GridBuilder, check_size};
 use crate::input::options::ReadOptions;
+use crate::input::place::Spot;
 use crate::input::reading::{Kind, Note};
 use crate::input::symbol::{PICTURE_WALLS, is_among, is_mark};
 
 pub fn read(text: &str, size: &Size, options: &ReadOptions) -> Result<Grid, Fault> {
     let lines = lines(text).map(unquoted);
     let ink = Ink::of(lines.clone(), options);
-    let frame = Frame::choose(&ink, lines.clone(), size);
+    let frame = Frame::choose(&ink, lines.clone(), size)?;
     check_size(frame.rows, frame.cols.unwrap_or(0))?;
     let mut builder = GridBuilder::new();
     let rows =
@@ -100,7 +101,11 @@ struct Frame {
 }
 
 impl Frame {
-    fn choose<'t>(ink: &Ink, lines: impl Iterator<Item = &'t str> + Clone, size: &Size) -> Self {
+    fn choose<'t>(
+        ink: &Ink,
+        lines: impl Iterator<Item = &'t str> + Clone,
+        size: &Size,
+    ) -> Result<Self, Fault> {
         let step = if ink.is_in_every_second_column() && ink.has_neighbours { 2 } else { 1 };
         let width = (ink.right - ink.left).div_ceil(step);
         let (top, left, rows) = (ink.top, ink.left, ink.lines);
@@ -119,7 +124,7 @@ impl Frame {
             let length = written.clone().next().map_or(0, |line| line.chars().count());
             let has_spaces = written.clone().flat_map(cells).any(is_blank)
                 || written.clone().all(|line| line.chars().count() == length);
-            return Self { cols: has_spaces.then_some(width), ..tight };
+            return Ok(Self { cols: has_spaces.then_some(width), ..tight });
         }
         let height = ink.bottom - ink.top;
         if is_walled_in(written.map(cells), rows, width) {
@@ -127,21 +132,22 @@ impl Frame {
             let rows = if is_double_spaced { rows } else { height };
             let frame =
                 Self { rows, cols: Some(width), keeps_blank_lines: !is_double_spaced, ..tight };
-            if size.shapes().is_empty() || size.shapes().contains(&(rows, width)) {
-                return frame;
-            }
-            return Self::stated(ink, lines.count(), size).filter(|_| left > 0).unwrap_or(frame);
+            // An indent is floor after all if only that gives the stated size.
+            let may_be_floor = left > 0 && !size.shapes().contains(&(rows, width));
+            return Ok(Self::stated(ink, lines.count(), size)
+                .filter(|_| may_be_floor)
+                .unwrap_or(frame));
         }
         let step = if left.is_multiple_of(2) { step } else { 1 };
         Self::stated(ink, lines.clone().count(), size)
-            .unwrap_or_else(|| Self::as_written(ink, lines, step))
+            .map_or_else(|| Self::as_written(ink, lines, step), Ok)
     }
 
     /// The frame of the stated size, if it holds all the ink and the text has lines enough.
     fn stated(ink: &Ink, lines: usize, size: &Size) -> Option<Self> {
         let mut shapes = size.shapes();
         shapes.retain(|&(rows, _)| rows >= ink.bottom - ink.top && rows <= lines);
-        shapes.sort_by_key(|&(rows, _)| rows);
+        shapes.sort_by_key(|&(rows, _)| rows != lines);
         shapes.into_iter().find_map(|(rows, cols)| {
             let is_spaced = ink.right > cols && !ink.parities[1];
             let (top, step) = (ink.bottom.saturating_sub(rows), 1 + usize::from(is_spaced));
@@ -163,15 +169,19 @@ impl Frame {
         ink: &Ink,
         lines: impl Iterator<Item = &'t str> + Clone,
         step: usize,
-    ) -> Self {
+    ) -> Result<Self, Fault> {
         let is_row = |line: &&str| !is_blank(line) || line.chars().count() >= ink.right;
         let top = lines.clone().take_while(|line| !is_row(line)).count();
         let rows = lines.clone().enumerate().filter(|(_, line)| is_row(line));
         let lengths = rows.clone().map(|(_, line)| line.chars().count());
         let (shortest, longest) = (lengths.clone().min().unwrap_or(0), lengths.max().unwrap_or(0));
+        if shortest < longest && longest > ink.right {
+            let widest = rows.map(|(_, line)| line).find(|line| line.chars().count() == longest);
+            return Err(Problem::UnevenBlanks.at_spot(widest.map(Spot::of)));
+        }
         let bottom = rows.last().map_or(top, |(number, _)| number + 1);
         let has_loose_lines = shortest < longest && (top > 0 || bottom < lines.count());
-        Self {
+        Ok(Self {
             top,
             left: 0,
             step,
@@ -179,7 +189,7 @@ impl Frame {
             cols: Some(longest.div_ceil(step)),
             keeps_blank_lines: true,
             is_in_doubt: step == 2 || longest > ink.right || has_loose_lines,
-        }
+        })
     }
 }
 
