@@ -41,7 +41,7 @@ pub struct Executables {
     #[arg(long, value_name = "EXE", num_args = 1.., value_parser = executable)]
     ggcount: Vec<PathBuf>,
 
-    /// TL;DC, built once for each planner; each runs in its own directory
+    /// TL;DC, built once for each tree planner and planning time; each runs in its own directory
     #[arg(long, value_name = "EXE", num_args = 1.., value_parser = executable)]
     tldc: Vec<PathBuf>,
 

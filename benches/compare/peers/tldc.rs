@@ -9,17 +9,17 @@ use crate::process::Invocation;
 use crate::scratch::Scratch;
 use crate::timing::Variant;
 
-/// The likeliest winner comes first, since its time caps the trials of the others.
-const MODES: [&str; 3] = ["tree", "branch", "path"];
-
+/// Builds differ only in how they plan a tree. That mode usually wins, so it comes first and its
+/// time caps the trials of the others.
 pub fn variants(builds: &[PathBuf], graph: &Graph, scratch: &Scratch) -> Result<Vec<Variant>> {
     let [source, destination] = graph.ends;
-    let header = format!("p edge {} {}\n", graph.vertices, graph.edges.len());
+    // No path reaches this limit on length. With none given, its preprocessing is far slower.
+    let header = format!("p edge {0} {1}\nl {0}\n", graph.vertices, graph.edges.len());
     let edges: String = graph.edges.iter().map(|(a, b)| format!("e {a} {b}\n")).collect();
     let input = scratch.write("dimacs", &format!("{header}{edges}t {source} {destination}\n"))?;
 
     let variant = |mode: &str, build: &PathBuf| Variant {
-        name: Some(format!("{mode} mode")),
+        name: Some(format!("{mode} mode, {}", build.file_name().unwrap_or_default().display())),
         invocation: Invocation {
             stdin: Some(input.clone()),
             // It looks for its planners under the working directory.
@@ -27,5 +27,7 @@ pub fn variants(builds: &[PathBuf], graph: &Graph, scratch: &Scratch) -> Result<
             ..Invocation::new(build).args(["-s", &format!("{mode}fbs")])
         },
     };
-    Ok(MODES.iter().flat_map(|mode| builds.iter().map(|build| variant(mode, build))).collect())
+    let trees = builds.iter().map(|build| variant("tree", build));
+    let others = builds.first().map(|build| ["branch", "path"].map(|mode| variant(mode, build)));
+    Ok(trees.chain(others.into_iter().flatten()).collect())
 }
