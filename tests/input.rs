@@ -80,6 +80,7 @@ fn tables_as_programs_write_them() {
     assert_reads(",0,1\n0,1,1\n1,0,1", "", "11/01 0,0 1,1");
     assert_reads("0,1\nTrue,True\nFalse,True", "", "11/01 0,0 1,1");
     assert_reads("floor floor rock\nrock floor floor", "--open floor", SMALL);
+    assert_reads("1 1\n1", "", "1 0,0 0,0");
     assert_reads(",,X\nX,,", "", SMALL);
 }
 
@@ -171,6 +172,8 @@ fn faults_are_placed() {
     assert_eq!(place("██.\r\n█?."), Some(Place { line: 2, column: 2 }));
     assert_eq!(place("[\n \"11\",\n \"1?\"]"), Some(Place { line: 3, column: 4 }));
     assert_refuses("111\n11\n111", "", &["line 2", "2 cells", "has 3"]);
+    assert_refuses("111\n111\n11", "", &["line 3"]);
+    assert_refuses("1 1\n1 1\n1", "", &["line 3"]);
     assert_refuses("3 3\n111\n111", "", &["line 1", "2 rows and 3 columns"]);
     assert_refuses("1 2 1\n1 1 1", "", &["'2'", "line 1", "--open", "--wall"]);
     assert_refuses("..\n..\nthe end", "--wall #", &["line 3", "delete"]);

@@ -49,9 +49,14 @@ impl<'t> Sample<'t> {
         let likely = wordless.filter(|line| !(ends_in_digits && is_decoration(line)));
         let mut rows: Vec<&str> = likely.take(MOST_ROWS).collect();
 
-        let is_size = |line: &&&str| numbers_of(line).is_some_and(|size| size.len() <= 2);
+        // A size such as `10 10` cannot be told from a row, but enough rows follow to outvote it.
+        let is_size = |line: &&&str| match numbers_of(line).map(|size| size.len()) {
+            Some(2) if rows.len() == 2 => true,
+            Some(1 | 2) => has_high_digit(line),
+            _ => false,
+        };
         let sizes = rows.iter().take(2).take_while(is_size).count();
-        let has_no_row = sizes == rows.len() && rows.iter().all(|line| has_high_digit(line));
+        let has_no_row = sizes == rows.len();
         match lines.clone().next_back() {
             Some(last) if has_no_row && has_word(last, options) => {
                 Self { rows: vec![last], is_wordy: true }
