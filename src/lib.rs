@@ -5,6 +5,7 @@ mod census;
 mod error;
 mod input;
 mod model;
+mod reduce;
 mod resources;
 mod solver;
 
