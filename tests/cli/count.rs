@@ -68,8 +68,10 @@ fn the_same_cell_is_one_path_of_no_moves() {
 fn the_limit_is_passed_only_by_more_paths() {
     assert_eq!(run("count --limit 3", MAZE).answer(), ">3\n");
     assert_eq!(run("count --limit 4", MAZE).answer(), "4\n");
-    assert_eq!(run("count --limit 1000000000000", &open(9, 9)).answer(), ">1000000000000\n");
-    assert_eq!(run("count --limit 1000000000000", &open(7, 7)).answer(), "575780564\n");
+    // Too many to walk: only the engine ends these in time.
+    let huge = "count --limit 1000000000000 --timeout 1m";
+    assert_eq!(run(huge, &open(9, 9)).answer(), ">1000000000000\n");
+    assert_eq!(run(huge, &open(7, 7)).answer(), "575780564\n");
 }
 
 #[test]

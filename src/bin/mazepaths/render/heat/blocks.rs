@@ -36,6 +36,8 @@ impl Colours {
         let cube = Ansi256Color(16 + 36 * level(red) + 6 * level(green) + level(blue));
         match self {
             Self::None => None,
+            // The cube's nearest grey is too like the cold end of the scale.
+            Self::Indexed if shade == Shade::NO_PATH => Some(Ansi256Color(238).into()),
             Self::Indexed => Some(cube.into()),
             Self::True => Some(RgbColor(red, green, blue).into()),
         }
