@@ -25,36 +25,94 @@ use crate::model::{Maze, Move, Moves};
 /// A face's colour is `PAINTED`, `PAINTED | 1`, or 0 while the path has not touched it.
 const PAINTED: u8 = 2;
 
-/// The colours of a cell's corners, clockwise from the top left.
-pub(super) type Colours = [u8; 4];
+/// A cell's sides. Side `k` runs from corner `k` to the next, clockwise from the top left.
+const CLOCKWISE: [Move; 4] = [Move::Up, Move::Right, Move::Down, Move::Left];
 
-/// The sides passed on the way clockwise from the top-left corner to each corner.
-const SIDES_BEFORE: [u8; 4] = {
-    let (up, right, down) = (Move::Up.bit(), Move::Right.bit(), Move::Down.bit());
-    [0, up, up | right, up | right | down]
-};
+/// Each move's place in [`CLOCKWISE`], which is also the corner on the left as it leaves a cell.
+const TURNS: [usize; 4] = [2, 3, 1, 0];
 
-/// For each set of sides across which the colour changes: 1 at the corners unlike the top left.
-const CHANGES: [Colours; 16] = {
-    let mut table = [[0; 4]; 16];
-    let mut entry = 0;
-    while entry < 64 {
-        let (sides, corner) = (entry / 4, entry % 4);
-        table[sides][corner] = (sides as u8 & SIDES_BEFORE[corner]).count_ones() as u8 & 1;
-        entry += 1;
+/// The colours of a cell's corners for a path that leaves by `exit`, going clockwise from corner
+/// `first`, which has the colour `colour`. The side that ends at `first` is not looked at.
+const fn colours(reference: u8, exit: Move, first: usize, colour: u8) -> [u8; 4] {
+    let (mut colours, mut turn) = ([colour; 4], first);
+    while turn < first + 3 {
+        let changes = (reference ^ exit.bit()) & CLOCKWISE[turn % 4].bit() != 0;
+        colours[(turn + 1) % 4] = colours[turn % 4] ^ changes as u8;
+        turn += 1;
     }
-    table
+    colours
+}
+
+/// How a path came into a cell, as an index into [`RULES`]: from the high bits down, its heading,
+/// the colour behind it on the left, and the sides that the reference route crosses.
+const fn arrival(heading: Move, behind: u8, reference: u8) -> u8 {
+    (heading as u8) << 5 | (behind & 1) << 4 | reference & Moves::ALL.bits()
+}
+
+/// The two corners behind a path's head are painted already, so a rule is about the two ahead.
+#[derive(Clone, Copy)]
+struct Rule {
+    /// The exits that agree with the corners ahead: by whether they share a face, then by colours.
+    exits: [u8; 32],
+    /// For each exit: the colours of the corners ahead, and of the corner on the exit's left.
+    paint: [([u8; 2], u8); 4],
+}
+
+impl Rule {
+    const fn new(arrival: u8) -> Self {
+        let heading = Move::ALL[arrival as usize >> 5];
+        let (turn, behind) = (TURNS[heading as usize], PAINTED | arrival >> 4 & 1);
+        let mut rule = Self { exits: [0; 32], paint: [([0; 2], 0); 4] };
+        let mut case = 0;
+        while case < 4 * 32 {
+            let (exit, found) = (Move::ALL[case / 32], case as u8 % 32);
+            let wanted = colours(arrival, exit, (turn + 3) % 4, behind);
+            let (left, right) = (wanted[turn], wanted[(turn + 1) % 4]);
+            rule.paint[exit as usize] = ([left, right], wanted[TURNS[exit as usize]]);
+            if exit.bit() != heading.opposite().bit()
+                && found >> 2 & 3 != left ^ 1
+                && found & 3 != right ^ 1
+                && (found >> 4 == 0 || left == right)
+            {
+                rule.exits[found as usize] |= exit.bit();
+            }
+            case += 1;
+        }
+        rule
+    }
+}
+
+static RULES: [Rule; 128] = {
+    let (mut rules, mut arrival) = ([Rule::new(0); 128], 0);
+    while arrival < 128 {
+        rules[arrival as usize] = Rule::new(arrival);
+        arrival += 1;
+    }
+    rules
 };
+
+/// What is kept for a cell of the path, other than the source, to leave it and to forget it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Visit {
+    arrival: u8,
+    /// The colours of the corners ahead, as they were found.
+    found: [u8; 2],
+}
 
 /// The faces of a maze, coloured by the path so far.
 pub(super) struct Faces {
-    cols: usize,
+    /// What to add to a cell's index for each of its corners.
+    corners: [usize; 4],
+    /// The same for the corners ahead, left and right, for each heading.
+    ahead: [[usize; 2]; 4],
     /// For each cell, the sides that the reference route crosses.
     reference: Vec<u8>,
     /// For each corner, its face.
     face: Vec<u32>,
     /// For each face.
     colour: Vec<u8>,
+    /// The colour on the left of the last passage crossed.
+    behind: u8,
 }
 
 impl Faces {
@@ -62,56 +120,67 @@ impl Faces {
     pub(super) fn new(maze: &Maze, src: usize, dst: usize) -> Option<Self> {
         let reference = reference_route(maze, src, dst)?;
         let (face, faces) = number_faces(maze);
-        Some(Self { cols: maze.cols(), reference, face, colour: vec![0; faces] })
+        let corners = [0, 1, maze.cols() + 1, maze.cols()];
+        let ahead = TURNS.map(|turn| [corners[turn], corners[(turn + 1) % 4]]);
+        Some(Self { corners, ahead, reference, face, colour: vec![0; faces], behind: 0 })
     }
 
-    /// The sides of `cell`, entered through the side `entry` (none at the source), behind which the
-    /// destination lies; and the colours that its corners have on arrival.
-    #[inline]
-    pub(super) fn survey(&self, cell: usize, entry: u8) -> (Moves, Colours) {
-        let faces = self.corners(cell);
-        let found = faces.map(|face| self.colour[face]);
-        let changes = self.changes(cell, entry);
-        let mut sides = Moves::ALL.bits();
-        for (a, b) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)] {
-            let tied = (faces[a] == faces[b]) | (found[a] & found[b] & PAINTED != 0);
-            let clash = (found[a] ^ changes[a] ^ found[b] ^ changes[b]) & 1 != 0;
-            // Only an exit between the two corners mends a clash, or causes one.
-            let between = SIDES_BEFORE[a] ^ SIDES_BEFORE[b];
-            let barred = if clash { !between } else { between };
-            sides &= !(barred * u8::from(tied));
-        }
-        (Moves::from_bits(sides), found)
+    /// The sides of the source behind which the destination lies.
+    pub(super) fn survey_source(&self, src: usize) -> Moves {
+        let agrees = |&exit: &Move| {
+            let corners = self.around_source(src, exit);
+            corners.iter().all(|a| corners.iter().all(|b| a.0 != b.0 || a.1 == b.1))
+        };
+        Move::ALL.into_iter().filter(agrees).collect()
     }
 
-    /// Paints the corners of `cell`, surveyed as `found`, for a path that crosses its `sides`.
-    #[inline]
-    pub(super) fn cross(&mut self, cell: usize, sides: u8, found: Colours) {
-        const EACH: u32 = 0x0101_0101;
-        let changes = u32::from_ne_bytes(self.changes(cell, sides));
-        let found = u32::from_ne_bytes(found);
-        let inverted = (found ^ changes) & (found / u32::from(PAINTED)) & EACH != 0;
-        let top_left = u32::from(PAINTED | u8::from(inverted));
-        self.paint(cell, (changes ^ (top_left * EACH)).to_ne_bytes());
+    #[cold]
+    pub(super) fn leave_source(&mut self, src: usize, exit: Move) {
+        let corners = self.around_source(src, exit);
+        corners.into_iter().for_each(|(face, colour)| self.colour[face] = colour);
+        self.behind = corners[TURNS[exit as usize]].1;
     }
 
-    /// Gives the corners of `cell` these colours.
-    #[inline]
-    pub(super) fn paint(&mut self, cell: usize, colours: Colours) {
-        for (face, colour) in self.corners(cell).into_iter().zip(colours) {
-            self.colour[face] = colour;
-        }
+    /// The sides of `cell`, just entered by `heading`, behind which the destination lies.
+    #[inline(always)]
+    pub(super) fn survey(&self, cell: usize, heading: Move) -> (Moves, Visit) {
+        let arrival = arrival(heading, self.behind, self.reference[cell]);
+        let [left, right] = self.faces_ahead(cell, arrival);
+        let found = [self.colour[left], self.colour[right]];
+        let case = u8::from(left == right) << 4 | found[0] << 2 | found[1];
+        let exits = RULES[usize::from(arrival)].exits[usize::from(case % 32)];
+        (Moves::from_bits(exits), Visit { arrival, found })
     }
 
-    #[inline]
-    fn changes(&self, cell: usize, crossed: u8) -> Colours {
-        CHANGES[usize::from((self.reference[cell] ^ crossed) & Moves::ALL.bits())]
+    #[inline(always)]
+    pub(super) fn leave(&mut self, cell: usize, visit: Visit, exit: Move) {
+        let (ahead, behind) = RULES[usize::from(visit.arrival % 128)].paint[exit as usize];
+        self.paint_ahead(cell, visit.arrival, ahead);
+        self.behind = behind;
     }
 
-    #[inline]
-    fn corners(&self, cell: usize) -> [usize; 4] {
-        let (top, bottom) = (&self.face[cell..cell + 2], &self.face[cell + self.cols..][..2]);
-        [top[0], top[1], bottom[1], bottom[0]].map(|face| face as usize)
+    /// Puts back the colours that the visit to `cell` found.
+    #[inline(always)]
+    pub(super) fn forget(&mut self, cell: usize, visit: Visit) {
+        self.paint_ahead(cell, visit.arrival, visit.found);
+    }
+
+    /// The face of each corner of the source, and its colour for a path that leaves by `exit`.
+    fn around_source(&self, src: usize, exit: Move) -> [(usize, u8); 4] {
+        let colours = colours(self.reference[src], exit, 0, PAINTED);
+        [0, 1, 2, 3].map(|corner| (self.face[src + self.corners[corner]] as usize, colours[corner]))
+    }
+
+    #[inline(always)]
+    fn paint_ahead(&mut self, cell: usize, arrival: u8, colours: [u8; 2]) {
+        let ([left, right], colour) = (self.faces_ahead(cell, arrival), &mut self.colour[..]);
+        [colour[left], colour[right]] = colours;
+    }
+
+    #[inline(always)]
+    fn faces_ahead(&self, cell: usize, arrival: u8) -> [usize; 2] {
+        let [left, right] = self.ahead[usize::from(arrival >> 5) % 4];
+        [self.face[cell + left] as usize, self.face[cell + right] as usize]
     }
 }
 

@@ -1,6 +1,6 @@
 //! The depth-first walk itself.
 
-use super::faces::{Colours, Faces};
+use super::faces::{Faces, Visit};
 use super::filter::Filter;
 use super::one_way;
 use crate::model::{Length, Maze, Move, Moves, Path, Question};
@@ -27,10 +27,8 @@ enum Compass {
 /// One cell of the path.
 #[derive(Clone, Copy)]
 struct Frame {
-    /// The bit of the side through which the path came in; 0 at the source.
-    entry: u8,
     untried: Moves,
-    found: Colours,
+    visit: Visit,
 }
 
 /// What the last call of `advance` left.
@@ -147,18 +145,22 @@ impl<'a, E> Walker<'a, E> {
         if self.head == self.dst {
             self.stage = Stage::Standing;
         } else {
-            self.enter(self.head, 0);
+            let onward = match &self.compass {
+                Compass::FourWays(faces) => faces.survey_source(self.head),
+                Compass::OneWay(useful) => useful[self.head],
+            };
+            self.enter::<true>(self.head, onward & self.maze.exits_at(self.head), Visit::default());
         }
     }
 
     /// Goes back to before the start.
     fn abandon(&mut self) {
         if self.stage == Stage::Arrived {
-            self.take_back();
+            self.take_back::<true>();
         }
         self.stage = Stage::Walking;
         while !self.stack.is_empty() {
-            self.retreat();
+            self.retreat::<true>();
         }
     }
 
@@ -196,40 +198,70 @@ impl<'a, E> Walker<'a, E> {
 
     /// Walks until `path` is the next path, and returns whether there was one.
     fn search(&mut self) -> Result<bool, E> {
+        match (&self.filter, &self.guide) {
+            (None, None) => self.walk::<false>(),
+            _ => self.walk::<true>(),
+        }
+    }
+
+    /// Without `PRUNED`, the tests for a filter and a guide are compiled away.
+    fn walk<const PRUNED: bool>(&mut self) -> Result<bool, E> {
         match std::mem::replace(&mut self.stage, Stage::Walking) {
             Stage::Standing => return Ok(true),
-            Stage::Arrived => self.take_back(),
+            Stage::Arrived => self.take_back::<PRUNED>(),
             Stage::Walking => {}
         }
         while let Some(frame) = self.stack.last_mut() {
-            let Some(step) = frame.untried.next() else {
-                self.retreat();
-                continue;
-            };
-            let Frame { entry, found, .. } = *frame;
-            let next = self.head.wrapping_add(self.strides[step as usize]);
-            if self.visited[next] || !self.admits(step, next)? {
-                continue;
+            let visit = frame.visit;
+            match frame.untried.next() {
+                None => self.retreat::<PRUNED>(),
+                Some(step) if self.descend::<PRUNED>(step, visit)? => {
+                    self.stage = Stage::Arrived;
+                    return Ok(true);
+                }
+                Some(_) => {}
             }
-            self.path.moves.push(step);
-            if next == self.dst {
-                self.stage = Stage::Arrived;
-                return Ok(true);
-            }
-            if let Compass::FourWays(faces) = &mut self.compass {
-                faces.cross(self.head, entry | step.bit(), found);
-            }
-            self.enter(next, step.opposite().bit());
         }
         Ok(false)
     }
 
-    #[inline]
-    fn admits(&mut self, step: Move, next: usize) -> Result<bool, E> {
-        self.steps = self.steps.wrapping_add(1);
-        if self.steps.is_multiple_of(STEPS_PER_CHECK) {
-            (self.check)()?;
+    /// Makes `step` and then always the first move, and returns whether the path arrived.
+    #[inline(always)]
+    fn descend<const PRUNED: bool>(&mut self, mut step: Move, mut visit: Visit) -> Result<bool, E> {
+        let mut here = self.head;
+        loop {
+            self.steps = self.steps.wrapping_add(1);
+            if self.steps.is_multiple_of(STEPS_PER_CHECK) {
+                (self.check)()?;
+            }
+            let next = here.wrapping_add(self.strides[step as usize]);
+            if self.visited[next] || (PRUNED && !self.admits(step, next)?) {
+                return Ok(false);
+            }
+            self.path.moves.push(step);
+            if next == self.dst {
+                return Ok(true);
+            }
+            let mut onward;
+            (onward, visit) = match &mut self.compass {
+                Compass::FourWays(faces) => {
+                    match self.stack.len() {
+                        1 => faces.leave_source(here, step),
+                        _ => faces.leave(here, visit, step),
+                    }
+                    faces.survey(next, step)
+                }
+                Compass::OneWay(useful) => (useful[next].without(step.opposite()), visit),
+            };
+            onward = onward & self.maze.exits_at(next);
+            let first = onward.next();
+            self.enter::<PRUNED>(next, onward, visit);
+            let Some(first) = first else { return Ok(false) };
+            (here, step) = (next, first);
         }
+    }
+
+    fn admits(&mut self, step: Move, next: usize) -> Result<bool, E> {
         if let Some(filter) = &mut self.filter
             && !filter.admits(self.head, next, self.path.moves.len() + 1, &self.visited)
         {
@@ -245,39 +277,36 @@ impl<'a, E> Walker<'a, E> {
     }
 
     #[inline(always)]
-    fn enter(&mut self, cell: usize, entry: u8) {
-        let (onward, found) = match &self.compass {
-            Compass::FourWays(faces) => faces.survey(cell, entry),
-            Compass::OneWay(useful) => (useful[cell], Colours::default()),
-        };
-        let untried = onward & self.maze.exits_at(cell) & Moves::from_bits(!entry);
-        self.stack.push(Frame { entry, untried, found });
+    fn enter<const PRUNED: bool>(&mut self, cell: usize, untried: Moves, visit: Visit) {
         self.visited[cell] = true;
         self.head = cell;
-        if let Some(filter) = &mut self.filter {
+        self.stack.push(Frame { untried, visit });
+        if PRUNED && let Some(filter) = &mut self.filter {
             filter.enter(cell);
         }
     }
 
     #[inline(always)]
-    fn retreat(&mut self) {
-        if let (Some(frame), Compass::FourWays(faces)) = (self.stack.pop(), &mut self.compass) {
-            faces.paint(self.head, frame.found);
+    fn retreat<const PRUNED: bool>(&mut self) {
+        let cell = self.head;
+        self.visited[cell] = false;
+        if PRUNED && let Some(filter) = &mut self.filter {
+            filter.leave(cell);
         }
-        self.visited[self.head] = false;
-        if let Some(filter) = &mut self.filter {
-            filter.leave(self.head);
-        }
-        if let Some(&step) = self.path.moves.last() {
-            self.head = self.head.wrapping_sub(self.strides[step as usize]);
-            self.take_back();
+        // The source's colours stay, since every way out of it paints them anew.
+        if let (Some(frame), Some(&step)) = (self.stack.pop(), self.path.moves.last()) {
+            self.head = cell.wrapping_sub(self.strides[step as usize]);
+            self.take_back::<PRUNED>();
+            if let Compass::FourWays(faces) = &mut self.compass {
+                faces.forget(cell, frame.visit);
+            }
         }
     }
 
-    #[inline]
-    fn take_back(&mut self) {
+    #[inline(always)]
+    fn take_back<const PRUNED: bool>(&mut self) {
         self.path.moves.pop();
-        if let Some(guide) = &mut self.guide {
+        if PRUNED && let Some(guide) = &mut self.guide {
             guide.pop();
         }
     }

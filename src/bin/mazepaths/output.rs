@@ -10,7 +10,8 @@ use tempfile::NamedTempFile;
 
 use crate::stop;
 
-const BUFFER_BYTES: usize = 1 << 16;
+/// Well under what a pipe holds, so that its reader can work while the next block is made.
+const BUFFER_BYTES: usize = 1 << 14;
 const STDOUT_FAILED: &str = "cannot write to stdout";
 
 /// Takes each write whole or, after Ctrl-C, not at all, so that no number is cut short.
