@@ -1,5 +1,6 @@
 //! Counts the simple paths between two cells of a grid maze, exactly.
 
+mod acyclic;
 mod backtrack;
 mod census;
 mod error;

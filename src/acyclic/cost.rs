@@ -1,0 +1,73 @@
+//! What a pass will take, and how far it has come.
+
+use num_bigint::BigUint;
+
+use crate::error::Result;
+use crate::model::Maze;
+use crate::resources::Resources;
+
+/// The code, the stacks and the allocator's own memory.
+pub(super) const PROCESS_BYTES: f64 = 8e6;
+const SECONDS_BETWEEN_CHECKS: f64 = 1e-3;
+
+#[derive(Clone, Copy)]
+pub(super) struct Cost {
+    pub(super) seconds: f64,
+    pub(super) bytes: f64,
+}
+
+impl Cost {
+    /// No time, and so many bytes beside the maze.
+    pub(super) fn of_holding(maze: &Maze, bytes: usize) -> Self {
+        Self { seconds: 0.0, bytes: (maze.area() + bytes) as f64 }
+    }
+
+    pub(super) fn announce(self, resources: &Resources) -> Result<()> {
+        resources.afford(self.bytes)?;
+        resources.expect(self.seconds);
+        resources.check()
+    }
+}
+
+/// The maze, and a zero for each of its cells.
+pub(super) fn heatmap_bytes(maze: &Maze) -> f64 {
+    Cost::of_holding(maze, maze.area() * size_of::<BigUint>()).bytes
+}
+
+/// The time to multiply two long numbers by Karatsuba's method.
+pub(super) fn product_seconds(bytes: f64, other_bytes: f64) -> f64 {
+    let (short, long) = (bytes.min(other_bytes), bytes.max(other_bytes));
+    50e-9 + 1e-10 * long * short.powf(0.585)
+}
+
+/// Turns steps of work into progress, and reports it now and then.
+pub(super) struct Meter<'a> {
+    resources: &'a Resources<'a>,
+    seconds_per_step: f64,
+    /// The steps from one report to the next.
+    pub(super) stride: usize,
+    unreported: usize,
+    reported: f64,
+}
+
+impl<'a> Meter<'a> {
+    pub(super) fn new(resources: &'a Resources<'a>, seconds_per_step: f64) -> Self {
+        let stride = ((SECONDS_BETWEEN_CHECKS / seconds_per_step) as usize).clamp(1, 1 << 16);
+        Self { resources, seconds_per_step, stride, unreported: 0, reported: 0.0 }
+    }
+
+    pub(super) fn count(&mut self, steps: usize) -> Result<()> {
+        self.unreported += steps;
+        if self.unreported < self.stride {
+            return Ok(());
+        }
+        let seconds = std::mem::take(&mut self.unreported) as f64 * self.seconds_per_step;
+        self.reported += seconds;
+        self.resources.advance(seconds)
+    }
+
+    /// Reports whatever is left of the `seconds` that were announced.
+    pub(super) fn finish(self, seconds: f64) -> Result<()> {
+        self.resources.advance((seconds - self.reported).max(0.0))
+    }
+}

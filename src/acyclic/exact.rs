@@ -1,0 +1,99 @@
+//! Long integers that add in place, a vector at a time.
+//!
+//! Each 64-bit limb stands for 56 bits. The spare byte takes the carries of several additions, so
+//! that limbs add up independently.
+
+use num_bigint::BigUint;
+
+use super::arithmetic::{Arithmetic, Sums};
+use crate::census::Tally;
+
+const LIMB_BITS: usize = 56;
+const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
+/// Two numbers of this load add up without overflow.
+const MOST_LOAD: u32 = 127;
+/// What an allocator spends on each allocation.
+pub(super) const ALLOCATION_BYTES: f64 = 32.0;
+
+type Block = [u64; 4];
+
+pub(super) struct Exact;
+
+#[derive(Clone, Default)]
+pub(super) struct Number {
+    /// Least significant first; none for zero.
+    blocks: Vec<Block>,
+    /// No limb is more than so many times one whose carry has just been passed on.
+    load: u32,
+}
+
+impl Number {
+    /// Moves each spare byte one limb up. It goes no further, so no limb waits for another.
+    #[inline(always)]
+    fn carry(&mut self) {
+        let mut carry = 0;
+        for limb in self.blocks.as_flattened_mut() {
+            (*limb, carry) = ((*limb & LIMB_MASK) + carry, *limb >> LIMB_BITS);
+        }
+        if carry != 0 {
+            self.extend(&[[carry, 0, 0, 0]]);
+        }
+        self.load = 1;
+    }
+
+    /// Doubling the capacity would make the memory hard to forecast.
+    fn extend(&mut self, blocks: &[Block]) {
+        self.blocks.reserve_exact(blocks.len());
+        self.blocks.extend_from_slice(blocks);
+    }
+}
+
+impl Sums for Exact {
+    type Value = Number;
+
+    fn one(&self) -> Number {
+        Number { blocks: vec![[1, 0, 0, 0]], load: 1 }
+    }
+
+    #[inline(always)]
+    fn add(&self, sum: &mut Number, more: &Number) {
+        for (ours, theirs) in sum.blocks.iter_mut().zip(&more.blocks) {
+            *ours = std::array::from_fn(|limb| ours[limb] + theirs[limb]);
+        }
+        if sum.blocks.len() < more.blocks.len() {
+            sum.extend(&more.blocks[sum.blocks.len()..]);
+        }
+        sum.load += more.load;
+        if sum.load > MOST_LOAD {
+            sum.carry();
+        }
+    }
+
+    fn clear(&self, value: &mut Number) {
+        value.blocks.clear();
+        value.load = 0;
+    }
+}
+
+impl Arithmetic for Exact {
+    fn tally(&self, value: &Number) -> Tally {
+        let limbs = value.blocks.as_flattened();
+        let mut digits = Vec::with_capacity(2 * limbs.len() + 2);
+        let (mut pending, mut shift) = (0_u128, 0);
+        for &limb in limbs {
+            pending += u128::from(limb) << shift;
+            shift += LIMB_BITS;
+            while shift >= 32 {
+                digits.push(pending as u32);
+                pending >>= 32;
+                shift -= 32;
+            }
+        }
+        digits.extend([pending as u32, (pending >> 32) as u32]);
+        Tally::from_iter([(0, BigUint::new(digits))])
+    }
+
+    fn heap_bytes(&self, _lengths: f64, bits: f64) -> f64 {
+        bits * (8.0 / LIMB_BITS as f64) + size_of::<Block>() as f64 + ALLOCATION_BYTES
+    }
+}

@@ -1,0 +1,157 @@
+//! Counts in one pass where no path can meet itself, so that the paths form an acyclic graph.
+//!
+//! That is so with fewer than four moves ([`lines`]) and for shortest paths ([`layers`]). The paths
+//! to a cell are then the sum of those to the cells before it, and only one stage of sums, a line
+//! or a layer, is needed at a time. Two halves run towards each other, each with half the digits:
+//!
+//! ```text
+//! S . . .      1  1  1  1   |  from the source
+//! . . # .      1  2  0  1   v
+//!              ×  ×  ×  ×      2 + 4 + 0 + 1 = 7 paths that go right and down
+//! . . . .      2  2  2  1   ^
+//! . # . E      0  0  1  1   |  from the destination
+//! ```
+//!
+//! A [`Graph`] spells each stage out as a program of additions, and knows nothing of numbers. An
+//! [`Arithmetic`] says what is added: long integers or residues, either of them perhaps by length.
+//! A [`Pass`] runs the one over the other, in either direction.
+
+mod arithmetic;
+mod cost;
+mod exact;
+mod gauge;
+mod layers;
+mod lengths;
+mod lines;
+mod pass;
+mod program;
+mod rewind;
+#[cfg(test)]
+mod tests;
+
+use std::ops::RangeInclusive;
+
+use num_bigint::BigUint;
+
+use crate::census::{Census, Forecast, Measure, Rank, Tally};
+use crate::error::{Error, Result};
+use crate::model::{Length, Maze, Moves, Path, Question};
+use crate::resources::Resources;
+use arithmetic::{Arithmetic, Modulo};
+use exact::Exact;
+use layers::Layers;
+use lengths::{Best, ByLength};
+use lines::Lines;
+use pass::Pass;
+use program::Graph;
+
+/// The census of a question to which [`Acyclic::applies`].
+pub(crate) struct Acyclic<'a> {
+    maze: &'a Maze,
+    question: &'a Question,
+    measure: Measure,
+    modulo: Option<Modulo>,
+    resources: &'a Resources<'a>,
+}
+
+impl<'a> Acyclic<'a> {
+    pub(crate) fn applies(question: &Question) -> bool {
+        question.moves != Moves::ALL
+            || (question.length == Length::Shortest
+                && question.via.is_empty()
+                && !question.cover_all)
+    }
+
+    /// Given `moduli`, the total need only be right modulo their product.
+    pub(crate) fn new(
+        maze: &'a Maze,
+        question: &'a Question,
+        measure: Measure,
+        moduli: &[u32],
+        resources: &'a Resources<'a>,
+    ) -> Self {
+        Self { maze, question, measure, modulo: Modulo::product_of(moduli), resources }
+    }
+
+    /// Asks a pass that counts with `numbers`; `None` if it is plain that there is no path.
+    fn ask<R>(
+        &self,
+        numbers: impl Arithmetic,
+        ask: impl FnOnce(&dyn Census) -> Result<R>,
+    ) -> Result<Option<R>> {
+        let Some(graph) = self.graph()? else { return Ok(None) };
+        let shape = graph.shape();
+        let detours = match self.measure {
+            Measure::UpTo(most) if most < shape.distance => return Ok(None),
+            _ if shape.detours == 0 => Measure::Count,
+            Measure::UpTo(most) => Measure::UpTo(shape.detours.min((most - shape.distance) / 2)),
+            measure => measure,
+        };
+        match detours {
+            Measure::Count => ask(&Pass::new(self, &*graph, numbers)),
+            Measure::UpTo(most) => ask(&Pass::new(self, &*graph, ByLength { numbers, most })),
+            measure => ask(&Pass::new(self, &*graph, Best { numbers, measure })),
+        }
+        .map(Some)
+    }
+
+    /// As `ask`, with the shortest numbers that will do for the total.
+    fn ask_of_total<R>(&self, ask: impl FnOnce(&dyn Census) -> Result<R>) -> Result<Option<R>> {
+        match self.modulo {
+            Some(modulo) => self.ask(modulo, ask),
+            None => self.ask(Exact, ask),
+        }
+    }
+
+    fn graph(&self) -> Result<Option<Box<dyn Graph + 'a>>> {
+        let Self { maze, question, resources, .. } = *self;
+        Ok(if !maze.is_open(question.src) || !maze.is_open(question.dst) {
+            None
+        } else if question.moves == Moves::ALL {
+            Layers::new(maze, question, resources)?.map(|layers| Box::new(layers) as _)
+        } else {
+            Lines::new(maze, question).map(|lines| Box::new(lines) as _)
+        })
+    }
+
+    fn cold_cells(&self) -> Result<Vec<BigUint>> {
+        self.resources.afford(cost::heatmap_bytes(self.maze))?;
+        Ok(vec![BigUint::ZERO; self.maze.area()])
+    }
+}
+
+impl Census for Acyclic<'_> {
+    fn total(&self) -> Result<Tally> {
+        Ok(self.ask_of_total(|pass| pass.total())?.unwrap_or_default())
+    }
+
+    fn heat(&self, lengths: RangeInclusive<usize>) -> Result<Vec<BigUint>> {
+        self.ask(Exact, |pass| pass.heat(lengths))?.map_or_else(|| self.cold_cells(), Ok)
+    }
+
+    fn pick(&self, ranks: Vec<Rank>) -> Result<Vec<Path>> {
+        Ok(self.ask(Exact, |pass| pass.pick(ranks))?.unwrap_or_default())
+    }
+
+    fn forecast(&self) -> Result<Forecast> {
+        let search = if self.question.moves == Moves::ALL {
+            layers::search_cost(self.maze)
+        } else {
+            cost::Cost::of_holding(self.maze, 0)
+        };
+        let (seconds, bytes) = match self.ask_of_total(|pass| pass.forecast()) {
+            Ok(Some(pass)) => (pass.seconds, pass.bytes),
+            Ok(None) => (0.0, search.bytes),
+            Err(Error::TooWide { needed, .. }) => (0.0, needed),
+            Err(error) => return Err(error),
+        };
+        Ok(Forecast {
+            open_cells: self.maze.open_cells(),
+            seconds: search.seconds + seconds,
+            bytes: bytes + cost::PROCESS_BYTES,
+            passes: 1,
+            fits: self.resources.fits(bytes),
+            ..Forecast::default()
+        })
+    }
+}
