@@ -9,6 +9,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use sysinfo::{Pid, Signal, System};
 use wait4::Wait4;
 
 pub type Outcome = Result<Measurement, Failure>;
@@ -85,6 +86,7 @@ impl Invocation {
         let last_line = match output.recv_timeout(time_limit) {
             Ok(line) => line,
             Err(_) => {
+                stop_children_of(child.id());
                 child.kill()?;
                 child.wait()?;
                 return Err(Failure::TimedOut(time_limit));
@@ -110,6 +112,17 @@ impl Invocation {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Failure::Failed(error.to_string())
+    }
+}
+
+/// A peer's planner would outlive it and take a core from the next run.
+fn stop_children_of(parent: u32) {
+    let Ok(system) = System::new_all() else { return };
+    for process in system.processes().values() {
+        if process.parent() == Some(Pid::from_u32(parent)) && process.thread_kind().is_none() {
+            // Not `Kill`: a wrapper such as `timeout` must be able to pass the signal on.
+            process.kill_with(Signal::Term);
+        }
     }
 }
 
