@@ -3,6 +3,7 @@
 //! Each 64-bit limb stands for 56 bits. The spare byte takes the carries of several additions, so
 //! that limbs add up independently.
 
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use num_bigint::BigUint;
 
 use super::arithmetic::{Arithmetic, Sums};
@@ -15,7 +16,10 @@ const MOST_LOAD: u32 = 127;
 /// What an allocator spends on each allocation.
 pub(super) const ALLOCATION_BYTES: f64 = 32.0;
 
-type Block = [u64; 4];
+/// Aligned, because a vector that straddles two cache lines is slow to read back.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+struct Block([u64; 4]);
 
 pub(super) struct Exact;
 
@@ -32,11 +36,11 @@ impl Number {
     #[inline(always)]
     fn carry(&mut self) {
         let mut carry = 0;
-        for limb in self.blocks.as_flattened_mut() {
+        for limb in cast_slice_mut::<_, u64>(&mut self.blocks) {
             (*limb, carry) = ((*limb & LIMB_MASK) + carry, *limb >> LIMB_BITS);
         }
         if carry != 0 {
-            self.extend(&[[carry, 0, 0, 0]]);
+            self.extend(&[Block([carry, 0, 0, 0])]);
         }
         self.load = 1;
     }
@@ -52,13 +56,13 @@ impl Sums for Exact {
     type Value = Number;
 
     fn one(&self) -> Number {
-        Number { blocks: vec![[1, 0, 0, 0]], load: 1 }
+        Number { blocks: vec![Block([1, 0, 0, 0])], load: 1 }
     }
 
     #[inline(always)]
     fn add(&self, sum: &mut Number, more: &Number) {
         for (ours, theirs) in sum.blocks.iter_mut().zip(&more.blocks) {
-            *ours = std::array::from_fn(|limb| ours[limb] + theirs[limb]);
+            ours.0 = std::array::from_fn(|limb| ours.0[limb] + theirs.0[limb]);
         }
         if sum.blocks.len() < more.blocks.len() {
             sum.extend(&more.blocks[sum.blocks.len()..]);
@@ -77,7 +81,7 @@ impl Sums for Exact {
 
 impl Arithmetic for Exact {
     fn tally(&self, value: &Number) -> Tally {
-        let limbs = value.blocks.as_flattened();
+        let limbs: &[u64] = cast_slice(&value.blocks);
         let mut digits = Vec::with_capacity(2 * limbs.len() + 2);
         let (mut pending, mut shift) = (0_u128, 0);
         for &limb in limbs {

@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! S . . .      3 2 3 .      0 1 . .
-//! . . # .      2 1 # .      1 2 # .
+//! . . # .      2 1 # 3      1 2 # .
 //! # E . .      # 0 1 2      # 3 . .
 //!             distances      layers
 //! ```
@@ -21,7 +21,7 @@ use crate::resources::Resources;
 /// Set in the mark of a kept cell, above its number. Any other mark is one more than a distance,
 /// or 0 for a cell that was not reached.
 const KEPT: u32 = 1 << 31;
-const SECONDS_PER_CELL: f64 = 12e-9;
+const SECONDS_PER_CELL: f64 = 30e-9;
 
 pub(super) struct Layers<'a> {
     maze: &'a Maze,
@@ -136,7 +136,9 @@ impl Graph for Layers<'_> {
             // A choice among k cells takes k - 1 more than a corridor does, and is of at most four.
             bits: (2 * distance).min(2 * (self.cells.len() - distance)) as f64,
             steps: 3.0 * self.cells.len() as f64,
-            bytes: (self.marks.len() + self.cells.len() + self.starts.len()) * size_of::<u32>(),
+            // A list that grows may be held twice while it moves.
+            bytes: (self.marks.len() + 2 * (self.cells.len() + self.starts.len()))
+                * size_of::<u32>(),
         }
     }
 

@@ -13,14 +13,14 @@ use crate::census::{Census, Forecast, Measure, Rank, Tally};
 use crate::error::Result;
 use crate::model::Path;
 
-const SECONDS_PER_STEP: f64 = 3e-9;
-const SECONDS_PER_BYTE: f64 = 3e-11;
+const SECONDS_PER_STEP: f64 = 6e-9;
+const SECONDS_PER_BYTE: f64 = 4e-11;
 /// Numbers that keep growing leave gaps in the heap.
 const HEAP_WASTE: f64 = 1.25;
 /// Below this many steps, a second thread does not repay its start.
 const STEPS_WORTH_THREADS: f64 = 2e5;
 /// A job that is surely shorter than this is not worth rehearsing.
-const BRIEF_SECONDS: f64 = 0.5;
+const BRIEF_SECONDS: f64 = 1.0;
 
 pub(super) struct Pass<'a, A> {
     pub(super) job: &'a Acyclic<'a>,
