@@ -57,7 +57,7 @@ impl<'a> Picture<'a> {
         let reading = self.heat.reading;
         let (across, down) = (reading.maze.cols() * self.side, reading.maze.rows() * self.side);
         canvas.rectangle((0, 0), (self.width, self.height), Shade::PAPER)?;
-        canvas.rectangle((self.left - 2, MARGIN - 2), (across + 4, down + 4), Shade::WALL)?;
+        canvas.rectangle((self.left - 4, MARGIN - 4), (across + 8, down + 8), Shade::WALL)?;
         (0..reading.maze.rows()).try_for_each(|row| self.draw_row(canvas, row))?;
         for (end, letter) in [(reading.dst, "E"), (reading.src, "S")] {
             let (x, y) = self.corner(end);
