@@ -12,7 +12,7 @@ use crate::model::Maze;
 
 const SECONDS_PER_CELL: f64 = 2e-9;
 const SECONDS_PER_OPEN_CELL: f64 = 10e-9;
-const SECONDS_PER_JUNCTION: f64 = 250e-9;
+const SECONDS_PER_JUNCTION: f64 = 400e-9;
 const SECONDS_PER_TERM: f64 = 30e-9;
 const SECONDS_PER_WORD_PRODUCT: f64 = 1.5e-9;
 
@@ -20,6 +20,10 @@ const SECONDS_PER_WORD_PRODUCT: f64 = 1.5e-9;
 const SEARCH_BYTES_PER_JUNCTION: usize = 24;
 /// A core's own fields, its total, and the allocator's headers.
 const BYTES_PER_CORE: usize = 256;
+/// What a walk over the tree of parts holds for each level that it has gone down.
+const BYTES_PER_LEVEL: f64 = 64.0;
+/// The allocator hands large blocks back to the system when they are freed, but keeps small ones.
+const MOST_BYTES_RETAINED: f64 = 32e6;
 /// A multiplication holds its factors, its product and scratch space: so many products' worth.
 const COPIES_IN_A_PRODUCT: f64 = 6.0;
 
@@ -37,7 +41,9 @@ pub(super) struct Cost {
     largest_bytes: f64,
     /// The tallies of all parts together.
     all_parts_bytes: f64,
+    parts: f64,
     core_edges: f64,
+    depth: f64,
     total: Size,
 }
 
@@ -57,14 +63,15 @@ impl Cost {
 
     pub(super) fn add_graph(&mut self, junctions: &Junctions) -> f64 {
         self.seconds += junctions.count as f64 * SECONDS_PER_JUNCTION;
-        self.held_bytes += (junctions.exits * size_of::<Part>()) as f64;
         let each = size_of::<Junction>() + SEARCH_BYTES_PER_JUNCTION;
         self.graph_bytes = (junctions.bytes() + junctions.count * each) as f64;
-        self.peak_with(self.graph_bytes)
+        // As many joins as corridors may follow. They need room now, but count only once made.
+        let corridors = (junctions.exits / 2 * size_of::<Part>()) as f64;
+        self.peak_with(self.graph_bytes + corridors) + corridors
     }
 
     pub(super) fn add_cores(&mut self, graph: &Graph, chain: &Chain) -> f64 {
-        let mut bytes = 0;
+        let mut bytes = (graph.parts.len() + chain.blocks.len()) * size_of::<Part>();
         for block in &chain.blocks {
             let members = chain.members[block.members.clone()].iter().chain(&block.ends[..1]);
             let degrees = members.map(|&junction| graph[junction].links().count());
@@ -101,6 +108,7 @@ impl Cost {
                 let bytes = size.heap_bytes(measure);
                 self.largest_bytes = self.largest_bytes.max(bytes);
                 self.all_parts_bytes += bytes;
+                self.depth = self.depth.max(size.depth);
                 pulse.beat(1)
             })
         };
@@ -110,7 +118,7 @@ impl Cost {
             let [from, to] = core.ends.map(|end| core.vertices[end as usize].cell);
             let shortest = (from.row.abs_diff(to.row) + from.col.abs_diff(to.col)) as f64;
             let bits = (core.edges.len() + 1 - core.vertices.len()) as f64;
-            let mut size = Size { bits, shortest, longest: 0.0 };
+            let mut size = Size { bits, shortest, ..Size::default() };
             for &part in parts {
                 let edge = size_of_part(part, &[])?;
                 self.held_bytes += edge.heap_bytes(measure);
@@ -121,12 +129,15 @@ impl Cost {
             cores.push(size);
         }
         self.total = size_of_part(outline.root, &cores)?;
-        self.all_parts_bytes += (outline.parts.len() * size_of::<Tally>()) as f64;
+        self.parts = outline.parts.len() as f64;
+        self.all_parts_bytes += self.parts * size_of::<Tally>() as f64;
+        self.held_bytes += self.graph_bytes.min(MOST_BYTES_RETAINED);
         Ok(())
     }
 
     pub(super) fn total_bytes(&self) -> f64 {
-        self.peak_bytes.max(self.held_bytes + COPIES_IN_A_PRODUCT * self.largest_bytes)
+        let walk = COPIES_IN_A_PRODUCT * self.largest_bytes + self.depth * BYTES_PER_LEVEL;
+        self.peak_bytes.max(self.held_bytes + walk)
     }
 
     pub(super) fn heat_bytes(&self) -> f64 {
@@ -139,7 +150,8 @@ impl Cost {
     pub(super) fn pick_bytes(&self, paths: usize) -> f64 {
         let moves = self.total.longest.min(self.open_cells as f64);
         let edges = moves.min(self.core_edges) * size_of::<(u32, Rank)>() as f64;
-        let each = 2.0 * moves + edges + Size::count_bytes(self.total.bits);
+        let route = moves.min(self.parts) * size_of::<PartId>() as f64;
+        let each = moves + route + edges + Size::count_bytes(self.total.bits);
         self.total_bytes() + self.all_parts_bytes + self.area + paths as f64 * each
     }
 
@@ -149,35 +161,40 @@ impl Cost {
     }
 }
 
-/// Bounds on a tally: the logarithm of its count, and its paths' lengths.
+/// Bounds on a part: the logarithm of its count, its paths' lengths, and the depth of its tree.
 #[derive(Clone, Copy, Default)]
 struct Size {
     bits: f64,
     shortest: f64,
     longest: f64,
+    depth: f64,
 }
 
 impl Size {
     fn of_path(moves: f64) -> Self {
-        Self { bits: 0.0, shortest: moves, longest: moves }
+        Self { shortest: moves, longest: moves, ..Self::default() }
     }
 
     fn join(self, how: Join, other: Self, measure: Measure) -> Self {
         let lead = self.shortest - other.shortest;
+        let depth = 1.0 + self.depth.max(other.depth);
         match (how, measure) {
             (Join::Series, _) => Self {
                 bits: self.bits + other.bits,
                 shortest: self.shortest + other.shortest,
                 longest: self.longest + other.longest,
+                depth,
             },
             (_, Measure::Shortest | Measure::Longest) if lead != 0.0 => {
-                if (lead > 0.0) == (measure == Measure::Longest) { self } else { other }
+                let best = if (lead > 0.0) == (measure == Measure::Longest) { self } else { other };
+                Self { depth, ..best }
             }
             _ => Self {
                 bits: self.bits.max(other.bits)
                     + (1.0 + (-(self.bits - other.bits).abs()).exp2()).log2(),
                 shortest: self.shortest.min(other.shortest),
                 longest: self.longest.max(other.longest),
+                depth,
             },
         }
     }

@@ -41,11 +41,8 @@ impl Junction {
 }
 
 impl Graph {
-    /// `None` if an end is a wall, or a compulsory cell is on no corridor between two junctions.
+    /// `None` if a compulsory cell is on no corridor between two junctions.
     pub(super) fn trace(grid: &Grid, found: &Junctions, pulse: &mut Pulse) -> Result<Option<Self>> {
-        if !grid.ends.iter().all(|&end| grid.maze.is_open_at(end)) {
-            return Ok(None);
-        }
         let mut compulsory_cells = 0;
         let mut junctions = Vec::with_capacity(found.count);
         for cell in found.cells() {

@@ -68,16 +68,7 @@ impl<'a> Reduction<'a> {
         };
         resources.afford(cost.add_grid(reach.is_some()))?;
         let grid = Grid::new(maze, question, reach, pulse)?;
-        let junctions = grid.junctions(pulse)?;
-        resources.afford(cost.add_graph(&junctions))?;
-        let mut outline = Outline::impasse();
-        if let Some(mut graph) = Graph::trace(&grid, &junctions, pulse)?
-            && let Some(chain) = blocks::keep_chain(&mut graph, pulse)?
-            && merge::to_fixed_point(&mut graph, &chain, pulse)?
-        {
-            resources.afford(cost.add_cores(&graph, &chain))?;
-            outline = Outline::new(maze, graph, &chain, pulse)?;
-        }
+        let mut outline = outline(&grid, &mut cost, resources, pulse)?;
         cost.add_arithmetic(&outline, measure, pulse)?;
 
         // Otherwise only a forecast will be given, and it can do without the edges' ways.
@@ -105,5 +96,27 @@ impl<'a> Reduction<'a> {
             parts.ways(top, self.measure, core_totals, pulse, keep)?;
         }
         Ok(all)
+    }
+}
+
+fn outline(
+    grid: &Grid,
+    cost: &mut Cost,
+    resources: &Resources,
+    pulse: &mut Pulse,
+) -> Result<Outline> {
+    if !grid.ends.iter().all(|&end| grid.maze.is_open_at(end)) {
+        return Ok(Outline::impasse());
+    }
+    let junctions = grid.junctions(pulse)?;
+    resources.afford(cost.add_graph(&junctions))?;
+    if let Some(mut graph) = Graph::trace(grid, &junctions, pulse)?
+        && let Some(chain) = blocks::keep_chain(&mut graph, pulse)?
+        && merge::to_fixed_point(&mut graph, &chain, pulse)?
+    {
+        resources.afford(cost.add_cores(&graph, &chain))?;
+        Outline::new(grid.maze, graph, &chain, pulse)
+    } else {
+        Ok(Outline::impasse())
     }
 }

@@ -251,7 +251,7 @@ fn a_maze_that_a_half_turn_keeps_has_cores_that_it_keeps() {
     assert!(edges_seen > 1000);
 }
 
-/// Squares of four cells along the top, then a corridor back along the bottom if `closed`.
+/// Small loops along the top, then a corridor back along the bottom if `closed`.
 fn necklace(loops: usize, closed: bool) -> Maze {
     let cols = 3 * loops + 3;
     Maze::from_fn(4, cols, |Cell { row, col }| match row {
