@@ -29,6 +29,9 @@ pub enum Error {
         /// The bytes at hand.
         budget: u64,
     },
+    /// The system refused memory that was within the budget.
+    #[error("the system ran out of memory")]
+    OutOfMemory,
     /// The caller's hook asked to stop.
     #[error("stopped before the answer was known")]
     Cancelled,

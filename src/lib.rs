@@ -3,6 +3,7 @@
 mod acyclic;
 mod backtrack;
 mod census;
+mod engine;
 mod error;
 mod input;
 mod model;

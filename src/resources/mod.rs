@@ -16,6 +16,9 @@ use crate::error::{Error, Result};
 /// Asking the system for its limits takes longer than a job this small.
 const SURELY_AVAILABLE: f64 = 32e6;
 
+/// Starting the threads takes a good part of this many seconds.
+const WORTH_THREADS: f64 = 1e-3;
+
 /// How far a job has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Progress {
@@ -40,6 +43,8 @@ pub(crate) struct Resources<'a> {
 struct Shared {
     pool: OnceLock<Option<ThreadPool>>,
     available: OnceLock<u64>,
+    held_bytes: AtomicU64,
+    forecast_nanos: AtomicU64,
     expected_nanos: AtomicU64,
     done_nanos: AtomicU64,
 }
@@ -55,7 +60,7 @@ impl Resources<'_> {
         self.memory.unwrap_or_else(|| {
             *self.shared.available.get_or_init(|| {
                 // Threads reserve address space, which counts against its limit.
-                self.install(|| rayon::broadcast(|_| std::hint::black_box(Box::new(0))));
+                self.pool().map(|pool| pool.broadcast(|_| std::hint::black_box(Box::new(0))));
                 memory::available()
             })
         })
@@ -74,9 +79,29 @@ impl Resources<'_> {
         }
     }
 
+    /// Notes what earlier stages hold while later ones run.
+    pub(crate) fn hold(&self, bytes: f64) {
+        self.shared.held_bytes.store(bytes as u64, Relaxed);
+    }
+
+    pub(crate) fn held(&self) -> f64 {
+        self.shared.held_bytes.load(Relaxed) as f64
+    }
+
     /// Announces work of a forecast duration, which calls of `advance` then use up.
     pub(crate) fn expect(&self, seconds: f64) {
-        self.shared.expected_nanos.fetch_add((seconds.min(1e9) * 1e9) as u64, Relaxed);
+        self.announce(seconds, seconds);
+    }
+
+    /// The same for work that would take one core so long, and that the threads will share.
+    pub(crate) fn expect_shared(&self, seconds: f64) {
+        self.announce(seconds, seconds / self.threads_for(seconds) as f64);
+    }
+
+    fn announce(&self, work: f64, duration: f64) {
+        let nanos = |seconds: f64| (seconds.min(1e9) * 1e9) as u64;
+        self.shared.expected_nanos.fetch_add(nanos(work), Relaxed);
+        self.shared.forecast_nanos.fetch_add(nanos(duration), Relaxed);
     }
 
     pub(crate) fn advance(&self, seconds: f64) -> Result<()> {
@@ -90,7 +115,8 @@ impl Resources<'_> {
         let Some(hook) = self.hook else { return Ok(()) };
         let expected = self.shared.expected_nanos.load(Relaxed);
         let done = self.shared.done_nanos.load(Relaxed).min(expected);
-        let forecast = (expected > 0).then(|| Duration::from_nanos(expected));
+        let forecast =
+            (expected > 0).then(|| Duration::from_nanos(self.shared.forecast_nanos.load(Relaxed)));
         match hook(Progress { done: done as f64 / expected.max(1) as f64, forecast }) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(Error::Cancelled),
@@ -100,6 +126,19 @@ impl Resources<'_> {
     /// Starts the threads, so it is not for small jobs.
     pub(crate) fn thread_count(&self) -> usize {
         self.pool().map_or(1, ThreadPool::current_num_threads)
+    }
+
+    /// How many threads would share work that takes one core so long.
+    pub(crate) fn threads_for(&self, seconds: f64) -> usize {
+        if seconds > WORTH_THREADS { self.thread_count() } else { 1 }
+    }
+
+    /// Runs long work on one of the threads, from where it is quicker to hand out parts of it.
+    pub(crate) fn within<R: Send>(&self, seconds: f64, work: impl FnOnce() -> R + Send) -> R {
+        match (seconds > WORTH_THREADS).then(|| self.pool()).flatten() {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
     }
 
     /// Applies `work` to each item, in parallel if it is `worth_threads`. Results keep their order.
@@ -115,10 +154,6 @@ impl Resources<'_> {
             }
             None => items.into_iter().map(work).collect(),
         }
-    }
-
-    fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> Option<R> {
-        self.pool().map(|pool| pool.install(work))
     }
 
     /// `None` for one thread, which is also what is left if the system grants no more.

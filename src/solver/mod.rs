@@ -1,10 +1,13 @@
 //! The library's front door: one maze, one question, and every way to answer it.
 
 mod paths;
+#[cfg(test)]
+mod tests;
 
 use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, RangeInclusive};
 
+use fearless_simd::Level;
 use num_bigint::{BigRng010, BigUint};
 use num_traits::Zero;
 use rand::SeedableRng;
@@ -12,10 +15,13 @@ use rand::rngs::ChaCha8Rng;
 
 pub use paths::Paths;
 
+use crate::acyclic::Acyclic;
 use crate::backtrack::{CellSets, Walker};
 use crate::census::{Census, Forecast, Measure, Rank, Tally};
+use crate::engine::{Engine, MODULUS_LIMIT};
 use crate::error::{Error, Result};
 use crate::model::{Cell, Length, Maze, Path, Question};
+use crate::reduce::Reduction;
 use crate::resources::{Progress, Resources};
 
 /// Answers a [`Question`] about a [`Maze`].
@@ -37,6 +43,7 @@ pub struct Solver<'a> {
     maze: &'a Maze,
     question: &'a Question,
     resources: Resources<'a>,
+    level: Level,
 }
 
 impl<'a> Solver<'a> {
@@ -49,7 +56,9 @@ impl<'a> Solver<'a> {
         let mut named = [&question.src, &question.dst].into_iter().chain(&question.via);
         match named.find(|&&cell| !maze.contains(cell)) {
             Some(&cell) => Err(Error::Outside { cell, rows: maze.rows(), cols: maze.cols() }),
-            None => Ok(Self { maze, question, resources: Resources::default() }),
+            None => {
+                Ok(Self { maze, question, resources: Resources::default(), level: Level::new() })
+            }
         }
     }
 
@@ -76,7 +85,7 @@ impl<'a> Solver<'a> {
 
     /// The number of paths.
     pub fn count(&self) -> Result<BigUint> {
-        self.with_census(self.measure(), &[], |census| Ok(self.wanted(census.total()?).count()))
+        Ok(self.total(&[])?.count())
     }
 
     /// The number of paths modulo `modulus`, which is quicker to find if that is odd and below 2³⁰.
@@ -85,7 +94,10 @@ impl<'a> Solver<'a> {
     ///
     /// If `modulus` is zero.
     pub fn count_modulo(&self, modulus: &BigUint) -> Result<BigUint> {
-        Ok(self.count()? % modulus)
+        let fits_a_lane =
+            |&modulus: &u32| modulus % 2 == 1 && (3..MODULUS_LIMIT).contains(&modulus);
+        let lane = u32::try_from(modulus).ok().filter(fits_a_lane);
+        Ok(self.total(lane.as_slice())?.count() % modulus)
     }
 
     /// The number of paths, found by walking every one. It is slow, but shares nothing with
@@ -166,6 +178,10 @@ impl<'a> Solver<'a> {
         self.with_census(self.measure(), &[], |census| census.forecast())
     }
 
+    fn total(&self, moduli: &[u32]) -> Result<Tally> {
+        self.with_census(self.measure(), moduli, |census| Ok(self.wanted(census.total()?)))
+    }
+
     fn walker(&self) -> Result<Walker<'a, Error>> {
         let resources = self.resources.for_new_job();
         resources.afford(Walker::<Error>::bytes_needed(self.maze, self.question) as f64)?;
@@ -193,13 +209,21 @@ impl<'a> Solver<'a> {
         total.terms().iter().filter(|term| self.range().contains(&term.0)).cloned().collect()
     }
 
+    /// Given `moduli`, the census may give its total modulo their product.
     fn with_census<R>(
         &self,
-        _measure: Measure,
-        _moduli: &[u32],
-        _ask: impl FnOnce(&dyn Census) -> Result<R>,
+        measure: Measure,
+        moduli: &[u32],
+        ask: impl FnOnce(&dyn Census) -> Result<R>,
     ) -> Result<R> {
-        todo!()
+        let Self { maze, question, level, .. } = *self;
+        let resources = &self.resources.for_new_job();
+        if Acyclic::applies(question) {
+            return ask(&Acyclic::new(maze, question, measure, moduli, resources));
+        }
+        let reduction = Reduction::new(maze, question, measure, resources)?;
+        resources.hold(reduction.held_bytes());
+        ask(&reduction.census(&Engine::new(measure, moduli, resources, level)))
     }
 }
 

@@ -1,0 +1,206 @@
+//! How long a join takes, in nanoseconds of one core. The planner and the forecast share this model.
+
+use std::sync::LazyLock;
+
+use num_traits::ToPrimitive;
+
+use super::shape::{self, Slot};
+use crate::census::Tally;
+
+/// No plan has a wider cut. Its table would have some 10¹⁷ entries.
+pub(super) const MAX_WIDTH: usize = 40;
+/// What one residue holds.
+pub(super) const BITS_PER_PLANE: f32 = 29.9;
+
+/// To set up a join of two tables, however small.
+const SETUP: f32 = 4000.0;
+/// To compile the addition of one edge.
+const EDGE_SETUP: f32 = 1000.0;
+/// To compile one entry of the smaller table, and one half diagram.
+const TERM: f32 = 50.0;
+const HALF: f32 = 120.0;
+/// For each residue: one entry as an edge is added, one entry read or written by a join, one
+/// multiplication, and one entry of the closing.
+const EDGE: f32 = 0.2;
+const PASS: f32 = 1.0;
+const MULTIPLY: f32 = 0.1;
+const CLOSE: f32 = 3.0;
+
+/// Where the strand from an end of the path can meet a region's boundary.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Defect {
+    /// The region holds no end.
+    #[default]
+    None,
+    /// The boundary crosses the face of the end's tip, so the strand joins two boundary points.
+    Exposed,
+    /// The tip is walled in, and any of the loose ends may be its strand.
+    Buried,
+}
+
+/// The size of a region's table. Sizes are kept as square roots, because a join multiplies as often
+/// as the root of the product of its three tables' sizes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extent {
+    root: f32,
+    /// The root as it would be with no end inside.
+    pub(super) plain_root: f32,
+    /// A bound on the length of the table's numbers.
+    pub(super) bits: f32,
+    width: u8,
+    defect: Defect,
+    is_leaf: bool,
+}
+
+/// For each width: the roots of the three kinds' sizes, which are close to the Motzkin numbers, their
+/// differences and the trinomial coefficients; and the factor for that many posts of three states.
+static ROOTS: LazyLock<[[f32; 4]; MAX_WIDTH + 1]> = LazyLock::new(|| {
+    std::array::from_fn(|width| {
+        let (power, n) = (3_f32.powi(width as i32), width as f32);
+        let (plain, exposed) = (1.466 / (n + 1.7).powi(3).sqrt(), 2.93 / (n + 3.0).powi(3).sqrt());
+        let buried = 0.489 / (n + 2.2).sqrt();
+        [power * plain, power * exposed, power * buried, 1.36_f32.powi(width as i32)].map(f32::sqrt)
+    })
+});
+
+impl Extent {
+    pub(super) fn new(
+        width: usize,
+        ternary: usize,
+        defect: Defect,
+        bits: f32,
+        is_leaf: bool,
+    ) -> Self {
+        let (roots, factor) = (ROOTS[width.min(MAX_WIDTH)], ROOTS[ternary.min(MAX_WIDTH)][3]);
+        let (root, plain_root) = (roots[defect as usize] * factor, roots[0] * factor);
+        Self { root, plain_root, bits, width: width as u8, defect, is_leaf }
+    }
+
+    /// Whether the region is the whole graph.
+    pub(super) fn is_whole(&self) -> bool {
+        self.width == 0
+    }
+
+    pub(super) fn size(&self) -> f32 {
+        self.root * self.root
+    }
+
+    pub(super) fn planes(&self) -> f32 {
+        self.bits / BITS_PER_PLANE + 0.7
+    }
+}
+
+/// An upper bound on the binary logarithm of a tally's count.
+pub(super) fn bits(tally: &Tally) -> f64 {
+    let count = tally.count();
+    count.to_u64().map_or(count.bits() as f64, |count| (count.max(1) as f64).log2())
+}
+
+/// What a join or a closing takes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Work {
+    /// Once, whatever the number of residues.
+    pub(super) setup: f32,
+    pub(super) per_plane: f32,
+}
+
+impl Work {
+    /// How many times as long a step takes backwards.
+    pub(super) const BACKWARD: f64 = 4.0;
+
+    pub(super) fn of_join(one: &Extent, other: &Extent, union: &Extent) -> Self {
+        // The smaller table is compiled into the program, unless it has an end that gets buried.
+        let must_stream =
+            |side: &Extent| union.defect == Defect::Buried && side.defect != Defect::None;
+        let swap =
+            !one.is_leaf && must_stream(one) || !must_stream(other) && one.root >= other.root;
+        let (streamed, compiled) = if swap { (one, other) } else { (other, one) };
+        let traffic = streamed.size() + union.size();
+        if one.is_leaf || other.is_leaf {
+            return Self { setup: EDGE_SETUP, per_plane: EDGE / 2.0 * traffic };
+        }
+        let ratio = streamed.root / union.root;
+        let halves = 2.5 * compiled.root * (ratio + 1.0 / ratio);
+        let products = streamed.root * compiled.root * union.root;
+        Self {
+            setup: SETUP + TERM * compiled.size() + HALF * halves,
+            per_plane: PASS * (traffic + compiled.size()) + MULTIPLY * products,
+        }
+    }
+
+    pub(super) fn of_burial(buried: &Extent) -> Self {
+        Self { setup: EDGE_SETUP, per_plane: EDGE * buried.size() }
+    }
+
+    pub(super) fn of_closing(one: &Extent, other: &Extent, tips_share_a_face: bool) -> Self {
+        let both_exposed = one.defect == Defect::Exposed && other.defect == Defect::Exposed;
+        let roots = ROOTS[one.width as usize];
+        let kind = if both_exposed && tips_share_a_face { Defect::Exposed } else { Defect::Buried };
+        let size = (one.plain_root / roots[0] * roots[kind as usize]).powi(2);
+        // Each entry meets more link patterns as the boundary grows.
+        let per_plane = CLOSE * size * (1.0 + roots[3] / 16.0);
+        Self { setup: SETUP + HALF * 2_f32.powi(one.width.into()) / 4.0, per_plane }
+    }
+}
+
+pub(super) fn join(one: &Extent, other: &Extent, union: &Extent) -> f32 {
+    let work = Work::of_join(one, other, union);
+    work.setup + work.per_plane * union.planes()
+}
+
+pub(super) fn closing(one: &Extent, other: &Extent, tips_share_a_face: bool) -> f32 {
+    let work = Work::of_closing(one, other, tips_share_a_face);
+    work.setup + work.per_plane * (one.planes() + other.planes())
+}
+
+/// How many residues hold numbers of so many bits, with room to tell them from negative ones.
+pub(super) fn planes(bits: f64) -> usize {
+    ((bits + 1.1) / f64::from(BITS_PER_PLANE)).ceil() as usize
+}
+
+/// Whether to widen a step's window to so many words rather than begin another step.
+pub(super) fn is_worth_fusing(
+    window_words: f64,
+    outer_words: f64,
+    entries: f64,
+    lanes: f64,
+) -> bool {
+    use super::plan::knob;
+    let saves_time = f64::from(knob(10, 100.0)) * window_words
+        <= f64::from(SETUP) + entries * lanes * f64::from(PASS);
+    let stays_in_cache = entries / outer_words <= f64::from(knob(11, 6000.0));
+    let fills_vectors =
+        entries < 20_000.0 || outer_words * lanes.min(8.0) >= f64::from(knob(12, 256.0));
+    saves_time && stays_in_cache && fills_vectors
+}
+
+/// A table with this many entries keeps all threads busy on its own.
+pub(super) const LARGE_TABLE: f64 = 1e5;
+
+/// Of one core.
+pub(super) fn seconds(work: Work, planes: usize) -> f64 {
+    (f64::from(work.setup) + f64::from(work.per_plane) * planes as f64) * 1e-9
+}
+
+pub(super) fn is_worth_threads(work: Work, planes: usize) -> bool {
+    work.per_plane * planes as f32 > super::plan::knob(15, 30_000.0)
+}
+
+/// How many lanes of a vector to give each word. Fewer save memory, but there must be enough words
+/// of each kind to fill the other lanes, and the operands are read once for each chunk of planes.
+pub(super) fn residues_per_vector(
+    outer: &[Slot],
+    work: Work,
+    operand_entries: f64,
+    planes: usize,
+) -> usize {
+    let words = shape::word_count(outer) as f64;
+    let kinds = words.min((outer.len() as f64 / 2.0 + 1.0).powi(2));
+    let nanos = |&spread: &usize| {
+        let packs = (words + kinds * (8 / spread - 1) as f64 * 0.6) / (8 / spread) as f64;
+        let chunk =
+            8.0 * f64::from(work.per_plane) * packs / words + 20.0 * operand_entries + 500.0;
+        planes.div_ceil(spread) as f64 * chunk * (1.0 + 0.03 * spread as f64)
+    };
+    [1, 2, 4, 8].into_iter().min_by(|one, other| nanos(one).total_cmp(&nanos(other))).unwrap_or(1)
+}

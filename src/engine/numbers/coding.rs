@@ -1,0 +1,219 @@
+//! A tally as a row of lanes, in each of which sums and products are those of one machine word.
+//!
+//! - A count is its residues modulo several primes.
+//! - A best length goes beside each residue, as a score.
+//! - Counts by length are a polynomial, and each prime has a lane for each of its values at the
+//!   powers of a root of unity.
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use super::transform::{self, Roots};
+use super::{Modulus, primes};
+use crate::census::{Measure, Tally};
+use crate::engine::cost;
+use crate::error::{Error, Result};
+
+/// The score of a path of no moves. Better paths score higher, and no path scores 0.
+pub(crate) const SCORE_ZERO: u32 = 1 << 31;
+
+/// What one lane holds: a residue, and a score if the measure is a best length.
+pub(crate) type Digit = [u32; 2];
+
+pub(crate) struct Coding {
+    pub(crate) measure: Measure,
+    pub(crate) moduli: Vec<Modulus>,
+    /// Whether the moduli but the last are enough for the true numbers. The last is their check.
+    pub(crate) is_exact: bool,
+    /// For each modulus, the inverse of the product of those before it.
+    inverses: Vec<u32>,
+    /// Lanes for each modulus.
+    points: usize,
+    /// The difference between one possible length and the next.
+    stride: usize,
+    roots: Vec<Roots>,
+}
+
+impl Coding {
+    /// For counts of so many bits, or for residues if `moduli` are given.
+    pub(crate) fn new(measure: Measure, bits: f64, moduli: &[u32]) -> Self {
+        match moduli {
+            [] => Self::with(measure, primes(1).take(cost::planes(bits) + 1), true),
+            _ => Self::with(measure, moduli.iter().copied(), false),
+        }
+    }
+
+    /// For counts of so many `lengths`, `stride` apart. The `moduli` are used if they are primes
+    /// with the right roots of unity. `None` if too few primes have them.
+    pub(crate) fn by_length(
+        measure: Measure,
+        bits: f64,
+        moduli: &[u32],
+        lengths: usize,
+        stride: usize,
+    ) -> Option<Self> {
+        let mut sizes = (lengths..=2 * lengths).filter(|&size| transform::is_smooth(size));
+        let suits = |size: usize, modulus: u32| {
+            (modulus as usize - 1).is_multiple_of(size * stride)
+                && primal_check::miller_rabin(modulus.into())
+        };
+        let suited = sizes.clone().find(|&size| moduli.iter().all(|&modulus| suits(size, modulus)));
+        let (points, mut coding) = match suited.filter(|_| !moduli.is_empty()) {
+            Some(points) => (points, Self::new(measure, bits, moduli)),
+            None => {
+                let points = sizes.next()?;
+                let (mut supply, mut chosen, mut held) = (primes(points * stride), Vec::new(), 0.0);
+                while held <= bits {
+                    chosen.push(supply.next()?);
+                    held += f64::from(chosen[chosen.len() - 1]).log2();
+                }
+                (points, Self::with(measure, chosen.into_iter().chain([supply.next()?]), true))
+            }
+        };
+        coding.roots =
+            coding.moduli.iter().map(|&prime| Roots::new(prime, points * stride)).collect();
+        Some(Self { points, stride, ..coding })
+    }
+
+    fn with(measure: Measure, moduli: impl Iterator<Item = u32>, is_exact: bool) -> Self {
+        let moduli: Vec<Modulus> = moduli.map(Modulus::new).collect();
+        let mut product = BigUint::from(moduli[0].value);
+        let inverse = |modulus: &Modulus| {
+            let before = modulus.reduce(&product);
+            product *= modulus.value;
+            modulus.invert(before)
+        };
+        let inverses = std::iter::once(1).chain(moduli[1..].iter().map(inverse)).collect();
+        Self { measure, moduli, is_exact, inverses, points: 1, stride: 0, roots: Vec::new() }
+    }
+
+    pub(crate) fn lanes(&self) -> usize {
+        self.moduli.len() * self.points
+    }
+
+    pub(crate) fn modulus(&self, lane: usize) -> Modulus {
+        self.moduli[lane / self.points]
+    }
+
+    pub(crate) fn has_scores(&self) -> bool {
+        matches!(self.measure, Measure::Shortest | Measure::Longest)
+    }
+
+    /// Whether lanes are residues of whole numbers, so that a few lanes imply the others.
+    pub(crate) fn can_grow(&self) -> bool {
+        self.is_exact && self.roots.is_empty()
+    }
+
+    /// The tally may remember more than this coding's measure does.
+    pub(crate) fn encode(&self, tally: &Tally, lane: usize) -> Digit {
+        let modulus = self.modulus(lane);
+        let term = |(length, count): &(usize, BigUint)| {
+            let (residue, moves) = (modulus.reduce(count), *length as u32);
+            match self.measure {
+                Measure::Count => [residue, 0],
+                Measure::Shortest => [residue, SCORE_ZERO - moves],
+                Measure::Longest => [residue, SCORE_ZERO + moves],
+                Measure::UpTo(_) => {
+                    let power = self.roots[lane / self.points].power(lane % self.points * length);
+                    [modulus.mul(residue, power), 0]
+                }
+            }
+        };
+        tally.terms().iter().map(term).fold([0, 0], |sum, more| self.add(lane, sum, more))
+    }
+
+    pub(crate) fn add(&self, lane: usize, one: Digit, other: Digit) -> Digit {
+        match one[1].cmp(&other[1]) {
+            std::cmp::Ordering::Less => other,
+            std::cmp::Ordering::Equal => [self.modulus(lane).add(one[0], other[0]), one[1]],
+            std::cmp::Ordering::Greater => one,
+        }
+    }
+
+    /// From all lanes, checked against the spare residue. No length may be below `shortest`.
+    pub(crate) fn decode(&self, digits: &[Digit], shortest: usize) -> Result<Tally> {
+        self.decode_with(digits, shortest, |residues| match self.number(residues) {
+            (_, 1..) if self.is_exact => Err(Error::Mismatch),
+            (number, _) => Ok(number),
+        })
+    }
+
+    /// From as many lanes as the numbers are known to need.
+    pub(crate) fn decode_unchecked(&self, digits: &[Digit]) -> Tally {
+        self.decode_with(digits, 0, |residues| Ok(self.number(residues).0)).unwrap_or_default()
+    }
+
+    fn decode_with(
+        &self,
+        digits: &[Digit],
+        shortest: usize,
+        number: impl Fn(&mut dyn Iterator<Item = u32>) -> Result<BigUint>,
+    ) -> Result<Tally> {
+        let Measure::UpTo(most) = self.measure else {
+            let count = number(&mut digits.iter().map(|digit| digit[0]))?;
+            return Ok(match digits[0][1] {
+                0 if count.is_zero() => Tally::default(),
+                0 => Tally::term(0, count),
+                score => Tally::term(score.abs_diff(SCORE_ZERO) as usize, count),
+            });
+        };
+        let interpolate = |(digits, roots): (&[Digit], &Roots)| {
+            roots.interpolate(&digits.iter().map(|digit| digit[0]).collect::<Vec<_>>(), shortest)
+        };
+        let residues: Vec<_> =
+            digits.chunks(self.points).zip(&self.roots).map(interpolate).collect();
+        let lengths = (shortest..=most).step_by(self.stride).take(self.points).enumerate();
+        lengths
+            .map(|(index, length)| {
+                Ok((length, number(&mut residues.iter().map(|all| all[index]))?))
+            })
+            .collect()
+    }
+
+    /// Garner's form of the Chinese remainder theorem: the number, and its last mixed-radix digit.
+    fn number(&self, residues: &mut dyn Iterator<Item = u32>) -> (BigUint, u32) {
+        let mut digits = smallvec::SmallVec::<[(u32, u32); 16]>::new();
+        for ((residue, modulus), &inverse) in residues.zip(&self.moduli).zip(&self.inverses) {
+            let horner = |sum, &(digit, radix)| {
+                (sum * u64::from(radix) + u64::from(digit)) % u64::from(modulus.value)
+            };
+            let so_far = digits.iter().rev().fold(0, horner) as u32;
+            digits.push((modulus.mul(modulus.sub(residue, so_far), inverse), modulus.value));
+        }
+        let number =
+            digits.iter().rev().fold(BigUint::ZERO, |sum, &(digit, radix)| sum * radix + digit);
+        (number, digits[digits.len() - 1].0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn digits(coding: &Coding, tally: &Tally) -> Vec<Digit> {
+        (0..coding.lanes()).map(|lane| coding.encode(tally, lane)).collect()
+    }
+
+    #[test]
+    fn a_wrong_residue_is_an_error_and_never_a_count() {
+        let coding = Coding::new(Measure::Count, 100.0, &[]);
+        let tally = Tally::term(0, BigUint::from(3_u8).pow(60));
+        assert_eq!(coding.decode(&digits(&coding, &tally), 0).unwrap(), tally);
+        for lane in 0..coding.lanes() {
+            let mut damaged = digits(&coding, &tally);
+            damaged[lane][0] ^= 4;
+            assert!(matches!(coding.decode(&damaged, 0), Err(Error::Mismatch)));
+        }
+    }
+
+    #[test]
+    fn counts_by_length_come_back_from_their_lanes() {
+        for lengths in 1..40 {
+            let term = |index: usize| (1001 + 2 * index, BigUint::from(7_u8).pow(index as u32));
+            let tally: Tally = (0..lengths).map(term).collect();
+            let coding =
+                Coding::by_length(Measure::UpTo(usize::MAX), 120.0, &[], lengths, 2).unwrap();
+            assert_eq!(coding.decode(&digits(&coding, &tally), 1001).unwrap(), tally);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Arithmetic modulo one odd number that fits a vector lane.
+
+use num_bigint::BigUint;
+
+/// Below this, four residues sum within 32 bits, and sixteen products within 64.
+pub(crate) const MODULUS_LIMIT: u32 = 1 << 30;
+
+/// The odd primes below the limit that are 1 modulo `order`, largest first.
+pub(crate) fn primes(order: usize) -> impl Iterator<Item = u32> {
+    let step = num_integer::lcm(order, 2);
+    let candidates = (1..=(MODULUS_LIMIT as usize - 2) / step).rev().map(move |k| k * step + 1);
+    candidates.filter(|&odd| primal_check::miller_rabin(odd as u64)).map(|prime| prime as u32)
+}
+
+/// An odd modulus, with the constants of Montgomery's multiplication for R = 2³².
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Modulus {
+    pub(crate) value: u32,
+    /// Its inverse modulo R.
+    pub(crate) inverse: u32,
+    /// R, which is 1 in Montgomery's form.
+    pub(crate) one: u32,
+    /// R², a multiplication by which puts a number in that form.
+    pub(crate) lift: u32,
+}
+
+impl Modulus {
+    pub(crate) fn new(value: u32) -> Self {
+        // Each round of Newton's iteration doubles the three bits that are right at first.
+        let newton =
+            |inverse: u32, _| inverse.wrapping_mul(2_u32.wrapping_sub(value.wrapping_mul(inverse)));
+        let one = (1_u64 << 32) % u64::from(value);
+        let lift = one * one % u64::from(value);
+        Self { value, inverse: (0..4).fold(value, newton), one: one as u32, lift: lift as u32 }
+    }
+
+    pub(crate) fn add(self, one: u32, other: u32) -> u32 {
+        (one + other).min((one + other).wrapping_sub(self.value))
+    }
+
+    pub(crate) fn sub(self, one: u32, other: u32) -> u32 {
+        self.add(one, self.value - other)
+    }
+
+    pub(crate) fn mul(self, one: u32, other: u32) -> u32 {
+        (u64::from(one) * u64::from(other) % u64::from(self.value)) as u32
+    }
+
+    pub(crate) fn pow(self, base: u32, exponent: u32) -> u32 {
+        (0..u32::BITS - exponent.leading_zeros()).rev().fold(1, |power, bit| {
+            let square = self.mul(power, power);
+            if exponent >> bit & 1 == 1 { self.mul(square, base) } else { square }
+        })
+    }
+
+    /// The modulus must be prime.
+    pub(crate) fn invert(self, number: u32) -> u32 {
+        self.pow(number, self.value - 2)
+    }
+
+    pub(crate) fn reduce(self, number: &BigUint) -> u32 {
+        let shift_in = |rest: u64, digit| (rest << 32 | u64::from(digit)) % u64::from(self.value);
+        number.iter_u32_digits().rev().fold(0, shift_in) as u32
+    }
+}

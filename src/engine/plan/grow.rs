@@ -1,0 +1,208 @@
+//! First plans, grown from the leaves up: greedily, or as a straight sweep.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::region::{Outline, Stencil};
+use super::tree::Tree;
+use crate::engine::cost::MAX_WIDTH;
+use crate::error::Result;
+use crate::model::Cell;
+use crate::resources::Resources;
+
+/// The group of a leaf that is not to be joined yet.
+const WAITING: u8 = u8::MAX;
+
+/// Regions that are joined in pairs, always so that one curve still bounds each.
+pub(super) struct Forest<'a, 'g> {
+    stencil: &'a mut Stencil<'g>,
+    resources: &'a Resources<'a>,
+    tree: Tree,
+    /// Towards the node that now holds each node, as in a union-find.
+    holders: Vec<u32>,
+    /// Only regions of one group are joined.
+    groups: Vec<u8>,
+    /// The last search that met each face and each node.
+    face_stamps: Vec<u32>,
+    node_stamps: Vec<u32>,
+    stamp: u32,
+    nanos: f64,
+}
+
+impl<'a, 'g> Forest<'a, 'g> {
+    pub(super) fn new(stencil: &'a mut Stencil<'g>, resources: &'a Resources<'a>) -> Self {
+        let tree = Tree::leaves(stencil);
+        let most_nodes = 2 * tree.len();
+        Self {
+            holders: (0..most_nodes as u32).collect(),
+            groups: vec![WAITING; most_nodes],
+            face_stamps: vec![0; stencil.graph.face_count],
+            node_stamps: vec![0; most_nodes],
+            stamp: 0,
+            nanos: 0.0,
+            stencil,
+            resources,
+            tree,
+        }
+    }
+
+    /// Always makes the join with the smallest result. `None` if that leads to too wide a cut.
+    pub(super) fn greedy(mut self) -> Result<Option<Tree>> {
+        let leaves: Vec<u32> = (0..self.tree.len() as u32).collect();
+        Ok(self.join_greedily(&leaves)?.then_some(self.tree))
+    }
+
+    /// Sweeps row by row, or column by column, from both sides to the middle. The two halves take
+    /// their leaves in orders that a half turn exchanges, so that on a maze with that symmetry they
+    /// are the same computation; the flag says whether they look so. `None` if the sweep would cost
+    /// over `ceiling` nanoseconds.
+    pub(super) fn sweep(mut self, by_rows: bool, ceiling: f64) -> Result<Option<(Tree, bool)>> {
+        let halves = self.halves(by_rows);
+        let symmetric = halves[0].iter().zip(&halves[1]).all(|(one, other)| one.0 == other.0);
+        let mut tops = Vec::new();
+        for (half, leaves) in halves.iter().enumerate() {
+            for &(_, leaf) in leaves {
+                let mut node = leaf;
+                self.groups[node as usize] = half as u8;
+                while let Some((_, partner)) = self.best_partner(node) {
+                    node = self.join([partner, node])?;
+                }
+                if self.nanos > ceiling || self.tree.region(node).outline.width() == MAX_WIDTH {
+                    return Ok(None);
+                }
+                tops.push(node);
+            }
+        }
+        tops.retain(|&node| self.holders[node as usize] == node);
+        Ok(self.join_greedily(&tops)?.then_some((self.tree, symmetric)))
+    }
+
+    /// Whether even the `count` leaves nearest to the graph's middle lead to too wide a cut. That
+    /// settles most hopeless cases long before a plan for the whole would.
+    pub(super) fn is_hopeless_within(mut self, count: usize) -> Result<bool> {
+        let graph = self.stencil.graph;
+        let [low, high] = super::bounds(graph.core);
+        let distance = |leaf: &u32| {
+            let cell = graph.core.vertices[graph.vertices_of(*leaf)[0] as usize].cell;
+            (2 * cell.row)
+                .abs_diff(low.row + high.row)
+                .max((2 * cell.col).abs_diff(low.col + high.col))
+        };
+        let mut leaves: Vec<u32> = (0..self.tree.len() as u32).collect();
+        leaves.select_nth_unstable_by_key(count, distance);
+        self.join_greedily(&leaves[..count])?;
+        let widest = self.tree.nodes.iter().map(|node| node.region.outline.width()).max();
+        Ok(widest >= Some(MAX_WIDTH - 2))
+    }
+
+    /// Each leaf is due when the sweep comes to the later of its vertices.
+    fn halves(&self, by_rows: bool) -> [Vec<(u64, u32)>; 2] {
+        let graph = self.stencil.graph;
+        let [low, high] = super::bounds(graph.core);
+        let place = |Cell { row, col }| {
+            let (row, col) = (row - low.row, col - low.col);
+            let (rows, cols) = (high.row - low.row + 1, high.col - low.col + 1);
+            (if by_rows { row * cols + col } else { col * rows + row }) as u64
+        };
+        let mut halves = [Vec::new(), Vec::new()];
+        for leaf in 0..self.tree.len() as u32 {
+            let vertices = graph.vertices_of(leaf);
+            let [one, other] = [vertices[0], vertices[vertices.len() - 1]]
+                .map(|vertex| place(graph.core.vertices[vertex as usize].cell));
+            let due = |one: u64, other: u64| one.max(other) << 32 | one.min(other);
+            let dues = [due(one, other), due(place(high) - one, place(high) - other)];
+            let half = usize::from(dues[1] < dues[0]);
+            halves[half].push((dues[half], leaf));
+        }
+        halves.iter_mut().for_each(|half| half.sort_unstable());
+        halves
+    }
+
+    /// Returns whether the nodes became one.
+    fn join_greedily(&mut self, nodes: &[u32]) -> Result<bool> {
+        nodes.iter().for_each(|&node| self.groups[node as usize] = 0);
+        let offer = |forest: &mut Self, node| {
+            forest.best_partner(node).map(|(score, partner)| Reverse((score, node, partner)))
+        };
+        let mut offers: BinaryHeap<_> =
+            nodes.iter().filter_map(|&node| offer(self, node)).collect();
+        let mut left = nodes.len();
+        while let Some(Reverse((_, mut node, partner))) = offers.pop() {
+            if self.holder(node) != node {
+                continue;
+            }
+            if self.holder(partner) == partner {
+                node = self.join([node, partner])?;
+                left -= 1;
+            }
+            offers.extend(offer(self, node));
+        }
+        Ok(left == 1)
+    }
+
+    /// The neighbour to join `node` with, and a score that is lower for better joins.
+    fn best_partner(&mut self, node: u32) -> Option<(u32, u32)> {
+        let graph = self.stencil.graph;
+        let posts = self.tree.region(node).posts.len();
+        self.stamp += 1;
+        self.stencil.load(self.tree.region(node));
+        for &post in &self.tree.region(node).posts {
+            self.face_stamps[graph.face_after(post) as usize] = self.stamp;
+        }
+        let mut best: Option<(u32, u32)> = None;
+        for index in 0..posts {
+            for leaf in graph.leaves_beside(self.tree.region(node).posts[index]) {
+                let partner = self.holder(leaf);
+                let seen = std::mem::replace(&mut self.node_stamps[partner as usize], self.stamp);
+                if seen != self.stamp
+                    && self.groups[partner as usize] == self.groups[node as usize]
+                    && let Some(score) = self.score(node, partner)
+                    && best.is_none_or(|best| score < best.0)
+                {
+                    best = Some((score, partner));
+                }
+            }
+        }
+        best
+    }
+
+    /// `None` unless the two boundaries meet in one arc, whose vertices and faces outnumber its
+    /// corners by one, or all the way round.
+    fn score(&self, node: u32, partner: u32) -> Option<u32> {
+        let (ours, theirs) = (&self.tree.region(node).outline, self.tree.region(partner));
+        let (union, vertices) = self.stencil.outline_with(theirs);
+        let faces = theirs.posts.iter().map(|&post| self.stencil.graph.face_after(post));
+        let faces = faces.filter(|&face| self.face_stamps[face as usize] == self.stamp).count();
+        let one_arc = vertices + faces == ours.seam(&theirs.outline, &union) + 1;
+        let allowed = (one_arc && union.width() <= MAX_WIDTH) || union.width() == 0;
+        // The bits of positive floats sort as the floats do.
+        allowed.then(|| growth(ours, &theirs.outline, &union).to_bits())
+    }
+
+    fn join(&mut self, children: [u32; 2]) -> Result<u32> {
+        let node = self.tree.join(children, self.stencil);
+        children.iter().for_each(|&child| self.holders[child as usize] = node);
+        self.groups[node as usize] = self.groups[children[0] as usize];
+        if self.tree.region(node).outline.ends != 0b11 {
+            self.nanos += f64::from(self.tree.nanos_at(node, self.stencil));
+        }
+        if node.is_multiple_of(1 << 12) {
+            self.resources.check()?;
+        }
+        Ok(node)
+    }
+
+    fn holder(&mut self, mut node: u32) -> u32 {
+        while self.holders[node as usize] != node {
+            let above = self.holders[node as usize];
+            self.holders[node as usize] = self.holders[above as usize];
+            node = above;
+        }
+        node
+    }
+}
+
+fn growth(one: &Outline, other: &Outline, union: &Outline) -> f32 {
+    let (a, b, o) = (one.extent.plain_root, other.extent.plain_root, union.extent.plain_root);
+    o / (a * b).powf(super::knob(0, 0.25)) / a.max(b).powf(super::knob(1, 0.0))
+}

@@ -1,0 +1,156 @@
+//! Chooses the order in which a core's edges are joined into ever larger regions.
+//!
+//! ```text
+//!    o---o---o---o          A region's table grows threefold with each vertex on its boundary,
+//!    | A | A : B |          so the order decides everything. Every region is cut out by one
+//!    o---o---*---o          closed curve, which crosses faces and passes through vertices (*).
+//!    | A : B | B |          The strands of a path cannot cross inside such a region, and that
+//!    o---*---o---o          keeps its table small.
+//! ```
+//!
+//! Straight sweeps are best on open areas, and annealed trees on mazes. Both are tried, and the
+//! cost model picks. Effort is counted in moves, so a plan depends on neither clock nor threads.
+
+mod anneal;
+mod graph;
+mod grow;
+mod region;
+mod tree;
+
+pub(super) use graph::{Graph, Post};
+pub(super) use tree::Tree;
+
+use crate::census::Core;
+use crate::error::Result;
+use crate::model::Cell;
+use crate::resources::Resources;
+use grow::Forest;
+use region::Stencil;
+
+const NANOS_PER_MOVE: f64 = 60.0;
+/// The most moves in one run of the annealer: about a second's worth.
+const MOST_MOVES: usize = 1 << 24;
+/// No annealing brings a plan this slow within reach.
+const HOPELESS_NANOS: f64 = 1e22;
+/// Graphs with many times this many leaves are first tested on a sample of this size.
+const SAMPLE_LEAVES: usize = 50_000;
+/// An upper bound on what planning holds for each leaf.
+pub(super) const BYTES_PER_LEAF: f64 = 1200.0;
+
+pub(crate) fn knob(i: usize, default: f32) -> f32 {
+    static K: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
+        (0..24).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect()
+    });
+    K[i].unwrap_or(default)
+}
+
+struct Candidate {
+    tree: Tree,
+    nanos: f64,
+}
+
+/// A tree whose root separates the two pendants; `None` if every tree found is absurdly wide.
+/// The plan will be run `repeats` times, which is worth that much more planning.
+pub(super) fn plan(graph: &Graph, repeats: f64, resources: &Resources) -> Result<Option<Tree>> {
+    let stencil = &mut Stencil::new(graph);
+    if graph.leaf_count() > 6 * SAMPLE_LEAVES
+        && Forest::new(stencil, resources).is_hopeless_within(SAMPLE_LEAVES)?
+    {
+        return Ok(None);
+    }
+    let greedy = Forest::new(stencil, resources).greedy()?.map(|mut tree| {
+        tree.root_between_ends(stencil);
+        Candidate { nanos: tree.nanos(stencil), tree }
+    });
+    let sweep = best_sweep(stencil, greedy.as_ref().map_or(f64::MAX, |it| it.nanos), resources)?;
+    let to_beat = sweep.as_ref().map_or(f64::MAX, |sweep| sweep.nanos);
+    if knob(9, 0.0) > 0.0 {
+        eprintln!(
+            "leaves {} greedy {:.3e} sweep {:.3e}",
+            graph.leaf_count(),
+            greedy.as_ref().map_or(0.0, |g| g.nanos),
+            to_beat
+        );
+    }
+    let annealed = greedy.map(|it| improve(it, to_beat, repeats, graph, resources)).transpose()?;
+    Ok(cheapest(sweep.into_iter().chain(annealed)).map(|best| best.tree))
+}
+
+/// The same cuts, as a tree that takes the second pendant last.
+pub(super) fn ending_at_pendant(graph: &Graph, mut tree: Tree) -> Tree {
+    tree.root_at_end(&mut Stencil::new(graph));
+    tree
+}
+
+fn best_sweep(
+    stencil: &mut Stencil,
+    to_beat: f64,
+    resources: &Resources,
+) -> Result<Option<Candidate>> {
+    let [low, high] = bounds(stencil.graph.core);
+    let is_tall = high.row - low.row >= high.col - low.col;
+    let mut best: Option<Candidate> = None;
+    for by_rows in [is_tall, !is_tall] {
+        let ceiling = 2.0 * best.as_ref().map_or(to_beat, |best| best.nanos.min(to_beat));
+        if let Some((mut tree, symmetric)) =
+            Forest::new(stencil, resources).sweep(by_rows, ceiling)?
+        {
+            let twins = symmetric && tree.separates_ends();
+            if !twins {
+                tree.root_between_ends(stencil);
+            }
+            let nanos = tree.nanos(stencil) * if twins { 0.55 } else { 1.0 };
+            best = cheapest(best.into_iter().chain([Candidate { tree, nanos }]));
+        }
+    }
+    Ok(best)
+}
+
+/// Anneals in ever longer runs, for as long as planning takes less than the plan would.
+fn improve(
+    mut best: Candidate,
+    to_beat: f64,
+    repeats: f64,
+    graph: &Graph,
+    resources: &Resources,
+) -> Result<Candidate> {
+    let mut moves = knob(7, 16.0) as usize * graph.leaf_count();
+    while moves <= MOST_MOVES
+        && best.nanos < HOPELESS_NANOS
+        && moves as f64 * NANOS_PER_MOVE
+            < f64::from(knob(8, 0.15)) * repeats * best.nanos.min(to_beat)
+    {
+        let start = std::time::Instant::now();
+        let runs = resources.map(vec![0, 1], moves > 1 << 13, |run| {
+            let (mut tree, stencil) = (best.tree.clone(), &mut Stencil::new(graph));
+            anneal::anneal(&mut tree, stencil, moves, (2 * moves + run) as u64, resources)?;
+            Ok(Candidate { nanos: tree.nanos(stencil), tree })
+        })?;
+        if knob(9, 0.0) > 0.0 {
+            eprintln!(
+                "moves {moves} {:.3e} {:.3e} in {:?}",
+                runs[0].nanos,
+                runs[1].nanos,
+                start.elapsed()
+            );
+        }
+        best = cheapest([best].into_iter().chain(runs)).expect("there are three");
+        moves *= 2;
+    }
+    Ok(best)
+}
+
+fn cheapest(candidates: impl Iterator<Item = Candidate>) -> Option<Candidate> {
+    candidates.min_by(|one, other| one.nanos.total_cmp(&other.nanos))
+}
+
+/// The top-left and bottom-right corners of the rectangle around a core.
+fn bounds(core: &Core) -> [Cell; 2] {
+    let cells = core.vertices.iter().map(|vertex| vertex.cell);
+    cells.fold([core.vertices[0].cell; 2], |[low, high], Cell { row, col }| {
+        [
+            Cell::new(low.row.min(row), low.col.min(col)),
+            Cell::new(high.row.max(row), high.col.max(col)),
+        ]
+    })
+}

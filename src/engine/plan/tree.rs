@@ -1,0 +1,143 @@
+//! The order in which regions are joined.
+
+use super::region::{Region, Stencil};
+use crate::engine::cost;
+
+#[derive(Clone)]
+pub(super) struct Node {
+    /// `None` for a leaf.
+    pub(super) children: Option<[u32; 2]>,
+    pub(super) region: Region,
+}
+
+/// A binary tree whose first nodes are the graph's leaves.
+///
+/// A finished plan has one pendant under each child of its root, so no table holds both.
+#[derive(Clone)]
+pub(crate) struct Tree {
+    pub(super) nodes: Vec<Node>,
+    pub(crate) root: u32,
+}
+
+impl Tree {
+    /// The leaves, not yet joined.
+    pub(super) fn leaves(stencil: &Stencil) -> Self {
+        let count = stencil.graph.leaf_count();
+        let mut nodes = Vec::with_capacity(2 * count);
+        let leaf = |leaf| Node { children: None, region: Region::leaf(stencil.graph, leaf) };
+        nodes.extend((0..count as u32).map(leaf));
+        Self { nodes, root: 0 }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub(crate) fn children(&self, node: u32) -> Option<[u32; 2]> {
+        self.nodes[node as usize].children
+    }
+
+    pub(super) fn region(&self, node: u32) -> &Region {
+        &self.nodes[node as usize].region
+    }
+
+    /// Adds a node above two others, and makes it the root.
+    pub(super) fn join(&mut self, children: [u32; 2], stencil: &mut Stencil) -> u32 {
+        let region = stencil.union(self.region(children[0]), self.region(children[1]));
+        self.root = self.nodes.len() as u32;
+        self.nodes.push(Node { children: Some(children), region });
+        self.root
+    }
+
+    /// The nodes that are no leaves, each before its first subtree and that before its second.
+    pub(crate) fn joins(&self) -> Vec<u32> {
+        let (mut joins, mut pending) = (Vec::new(), vec![self.root]);
+        while let Some(node) = pending.pop() {
+            if let Some(children) = self.children(node) {
+                joins.push(node);
+                pending.extend(children.into_iter().rev());
+            }
+        }
+        joins
+    }
+
+    /// The modelled time of one join.
+    pub(super) fn nanos_at(&self, node: u32, stencil: &Stencil) -> f32 {
+        let extent = |node| &self.region(node).outline.extent;
+        match self.children(node).map(|children| children.map(extent)) {
+            None => 0.0,
+            Some([one, other]) if extent(node).is_whole() => {
+                cost::closing(one, other, stencil.graph.tips_share_a_face())
+            }
+            Some([one, other]) => cost::join(one, other, extent(node)),
+        }
+    }
+
+    pub(super) fn nanos(&self, stencil: &Stencil) -> f64 {
+        self.joins().iter().map(|&node| f64::from(self.nanos_at(node, stencil))).sum()
+    }
+
+    pub(super) fn separates_ends(&self) -> bool {
+        self.children(self.root)
+            .is_some_and(|[one, _]| self.region(one).outline.ends.count_ones() == 1)
+    }
+
+    /// Keeps the cuts, and moves the root to the cheapest place on the way from pendant to pendant.
+    pub(super) fn root_between_ends(&mut self, stencil: &mut Stencil) {
+        let spine = self.spine(stencil);
+        let mut sides = [spine.clone(), spine];
+        sides[1].reverse();
+        let [forward, backward] = sides.map(|side| {
+            let mut chain = vec![(side[0], 0.0)];
+            for &subtree in &side[1..side.len() - 1] {
+                let (below, nanos) = chain[chain.len() - 1];
+                let node = self.join([below, subtree], stencil);
+                chain.push((node, nanos + f64::from(self.nanos_at(node, stencil))));
+            }
+            chain
+        });
+        let extent = |node| &self.region(node).outline.extent;
+        let share_a_face = stencil.graph.tips_share_a_face();
+        let choices = forward.iter().zip(backward.iter().rev()).map(|(one, other)| {
+            let closing = cost::closing(extent(one.0), extent(other.0), share_a_face);
+            ([one.0, other.0], one.1 + other.1 + f64::from(closing))
+        });
+        let best = choices.min_by(|one, other| one.1.total_cmp(&other.1));
+        self.join(best.expect("a spine has two pendants").0, stencil);
+    }
+
+    /// Keeps the cuts, and makes the second pendant the root's second child.
+    pub(super) fn root_at_end(&mut self, stencil: &mut Stencil) {
+        let spine = self.spine(stencil);
+        spine.into_iter().reduce(|below, subtree| self.join([below, subtree], stencil));
+    }
+
+    /// The first pendant, the subtrees that hang off the way to the second, and the second.
+    fn spine(&mut self, stencil: &mut Stencil) -> Vec<u32> {
+        let (mut fork, mut rest) = (self.root, None);
+        while let Some((both, sibling)) = self.child_holding(fork, 0b11) {
+            rest = Some(rest.map_or(sibling, |rest| self.join([rest, sibling], stencil)));
+            fork = both;
+        }
+        let [mut first, second] = [0b01, 0b10].map(|end| {
+            let mut node = self.child_holding(fork, end).expect("the fork has both ends").0;
+            let mut side = Vec::new();
+            while let Some((child, sibling)) = self.child_holding(node, end) {
+                side.push(sibling);
+                node = child;
+            }
+            side.push(node);
+            side
+        });
+        first.reverse();
+        first.into_iter().chain(rest).chain(second).collect()
+    }
+
+    /// The child with just these ends, and its sibling.
+    fn child_holding(&self, node: u32, ends: u8) -> Option<(u32, u32)> {
+        let [one, other] = self.children(node)?;
+        [(one, other), (other, one)]
+            .into_iter()
+            .find(|pair| self.region(pair.0).outline.ends == ends)
+    }
+}

@@ -1,0 +1,98 @@
+//! What a table is indexed by. A state is a *word*, with one letter for each slot on the boundary,
+//! and a link pattern of the word's loose ends.
+
+use smallvec::SmallVec;
+
+use super::patterns;
+
+/// A place on a boundary. Its letters run below its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Slot {
+    /// A pendant's tip, which is always a loose end.
+    Tip = 1,
+    /// A vertex with one edge on either side: letter 1 is a loose end, and 0 is none.
+    Binary = 2,
+    /// A vertex with two edges on both sides: the letter is the number of path edges inside.
+    Ternary = 3,
+}
+
+pub(super) type Slots = SmallVec<[Slot; 16]>;
+
+impl Slot {
+    pub(super) fn letters(self) -> std::ops::Range<u8> {
+        0..self as u8
+    }
+
+    pub(super) fn ends(self, letter: u8) -> u8 {
+        u8::from(self == Self::Tip || letter == 1)
+    }
+}
+
+/// Words are numbered with the first slot as the most significant digit.
+pub(super) fn word_count(slots: &[Slot]) -> usize {
+    slots.iter().fold(1, |words, &slot| words.saturating_mul(slot as usize))
+}
+
+/// The number of loose ends of each word.
+pub(super) fn ends_by_word(slots: &[Slot]) -> Vec<u8> {
+    let mut ends = Vec::with_capacity(word_count(slots));
+    ends.push(0);
+    for &slot in slots.iter().rev() {
+        let later = ends.len();
+        for letter in slot.letters().skip(1) {
+            (0..later).for_each(|word| ends.push(ends[word] + slot.ends(letter)));
+        }
+        ends[..later].iter_mut().for_each(|ends| *ends += slot.ends(0));
+    }
+    ends
+}
+
+/// How many words have no loose end, one, two and so on.
+pub(super) fn words_by_ends(slots: &[Slot]) -> SmallVec<[f64; 24]> {
+    count_by_ends(slots.iter().map(|&slot| [f64::from(slot as u8 - 1), 1.0]))
+}
+
+/// The same, from each slot's number of ways to be no loose end and to be one.
+pub(super) fn count_by_ends(slots: impl ExactSizeIterator<Item = [f64; 2]>) -> SmallVec<[f64; 24]> {
+    let mut words = SmallVec::from_elem(0.0, slots.len() + 1);
+    words[0] = 1.0;
+    for (done, [tight, loose]) in slots.enumerate() {
+        for ends in (0..=done).rev() {
+            words[ends + 1] += words[ends] * loose;
+            words[ends] *= tight;
+        }
+    }
+    words
+}
+
+/// The slots round a boundary.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Shape {
+    pub(super) slots: Slots,
+    /// Whether the region holds a tip that is no slot.
+    pub(super) buried: bool,
+}
+
+impl Shape {
+    /// The entries under a word: its link patterns, if its number of ends is possible at all.
+    pub(super) fn block_len(&self, ends: usize) -> usize {
+        if (ends % 2 == 1) == self.buried { patterns::count(ends) } else { 0 }
+    }
+
+    pub(super) fn entries(&self) -> f64 {
+        self.entries_with(0)
+    }
+
+    /// The entries under these slots if the rest of a larger boundary has `more_ends`.
+    pub(super) fn entries_with(&self, more_ends: usize) -> f64 {
+        let words = words_by_ends(&self.slots);
+        words.iter().zip(more_ends..).map(|(words, ends)| words * self.block_len(ends) as f64).sum()
+    }
+
+    /// The same boundary, from slot `start` on.
+    pub(super) fn rotated(&self, start: usize) -> Self {
+        let mut shape = self.clone();
+        shape.slots.rotate_left(start);
+        shape
+    }
+}

@@ -1,0 +1,267 @@
+//! The total's derivative by each edge, from one pass back over the tables.
+//!
+//! A table's *adjoint* holds, for each entry, the ways to complete it to a whole path. Every
+//! operation is linear, so its transpose takes the adjoint of its result to those of its sources.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use super::bundle::Bundle;
+use super::kernel::{Block, Column, Frame, Kernel, Terms};
+use super::pass::{Pass, Sheet, Table, new_sheet};
+use super::plane::Plane;
+use super::step::{Chunk, Route, Weights, column, lift, run_bundle};
+use super::vector::{Field, LANES, Value, Vector, digit};
+use crate::engine::compile::{Kind, Program, Register, Step};
+use crate::engine::cost::Work;
+use crate::engine::numbers::Digit;
+use crate::engine::patterns;
+use crate::error::Result;
+
+type Adjoint<const PARTS: usize> = Vec<Arc<Sheet<PARTS>>>;
+
+/// One chunk's run back over one step.
+struct Backward<'a, const PARTS: usize> {
+    route: &'a Route,
+    chunk: &'a Chunk,
+    below: [[&'a [u32]; LANES]; PARTS],
+    adjoint_above: [[&'a [u32]; LANES]; PARTS],
+    adjoint_below: Vec<&'a mut [u32]>,
+    terms: [Terms<PARTS>; 2],
+    weights: &'a [Value<PARTS>],
+    /// For each weight; the lanes of one plane are still to be summed.
+    derivatives: Vec<Value<PARTS>>,
+}
+
+impl<const PARTS: usize> Pass<'_, PARTS> {
+    /// For each edge, its derivative in each of the pass's lanes.
+    pub(super) fn derivatives(&self, segments: &[usize]) -> Result<Vec<Vec<Digit>>> {
+        let mut edges = vec![Vec::new(); self.core.edges.len()];
+        let mut adjoints: Vec<Option<Adjoint<PARTS>>> = vec![None; self.schedule.steps.len()];
+        adjoints[self.schedule.closing.tables[0]] = Some(self.unit(self.lanes.range.len())?.sheets);
+        self.retrace(segments, |index, inputs| match adjoints[index].take() {
+            Some(adjoint) => self.step_back(
+                &self.schedule.steps[index],
+                inputs,
+                &adjoint,
+                &mut adjoints,
+                &mut edges,
+            ),
+            None => Ok(()),
+        })?;
+        Ok(edges)
+    }
+
+    fn step_back(
+        &self,
+        step: &Step,
+        inputs: Vec<Table<PARTS>>,
+        adjoint: &Adjoint<PARTS>,
+        adjoints: &mut [Option<Adjoint<PARTS>>],
+        edges: &mut [Vec<Digit>],
+    ) -> Result<()> {
+        let (planes, spread) = self.lanes.of(step);
+        let (below, sources) = self.prepare(step, inputs, planes)?;
+        let route = Route::new(step, below.layout, self.programs(step, false), spread);
+        let mut adjoint_below = Vec::new();
+        for chunk in self.chunks(planes, spread) {
+            let mut sheets = self.zeroed(route.below.entries, chunk.planes.len())?;
+            let weights = self.weights(&sources, &chunk);
+            let mut backward = Backward {
+                route: &route,
+                chunk: &chunk,
+                below: chunk.sources(&below.sheets[chunk.planes.clone()]),
+                adjoint_above: chunk.sources(&adjoint[chunk.planes.clone()]),
+                adjoint_below: sheets.iter_mut().flatten().map(|plane| &mut **plane).collect(),
+                terms: route
+                    .programs
+                    .each_ref()
+                    .map(|program| Terms::new(program, &weights, chunk.one())),
+                weights: &weights,
+                derivatives: vec![[Vector::default(); PARTS]; weights.len()],
+            };
+            for bundle in &route.bundles.list {
+                self.bundle_back(&mut backward, bundle);
+                let share = route.entries(route.bundles.words(bundle)).len() as f64 / step.entries;
+                self.advance(
+                    Work { setup: 0.0, ..step.work },
+                    chunk.planes.len(),
+                    Work::BACKWARD * share,
+                )?;
+            }
+            let mut derivatives = backward.derivatives;
+            dispatch!(self.workshop.level, simd => lift(Field::new(simd, &chunk.moduli), &chunk, &mut derivatives));
+            self.hand_out(&derivatives, &chunk, &sources, adjoints, edges)?;
+            adjoint_below.extend(sheets.into_iter().map(Arc::new));
+        }
+        step.below.inspect(|&below| adjoints[below] = Some(adjoint_below));
+        self.advance(step.work, 0, Work::BACKWARD)
+    }
+
+    fn bundle_back(&self, backward: &mut Backward<PARTS>, bundle: &Bundle) {
+        let program = &backward.route.programs[bundle.ends % 2];
+        let frame = Frame::new(program, bundle.ends, bundle.packs.len());
+        let longest =
+            program.outputs.iter().map(|output| patterns::count(frame.ends(output.1))).max();
+        self.workshop.with_scratch(2 * frame.len + longest.unwrap_or(0), |scratch| {
+            scratch[frame.len..2 * frame.len].fill([Vector::default(); PARTS]);
+            let (cells, rest) = Cell::from_mut(scratch).as_slice_of_cells().split_at(frame.len);
+            let (adjoints, spare) = rest.split_at(frame.len);
+            dispatch!(self.workshop.level, simd => {
+                let field = Field::new(simd, &backward.chunk.moduli);
+                let values = Kernel { field, frame: &frame, cells, patterns: &self.workshop.patterns };
+                backward.run(values, Kernel { cells: adjoints, ..values }, spare, bundle, program);
+            });
+        });
+    }
+
+    /// Gives the derivatives by a step's weights to the edges and tables that they came from.
+    fn hand_out(
+        &self,
+        derivatives: &[Value<PARTS>],
+        chunk: &Chunk,
+        sources: &[Weights<PARTS>],
+        adjoints: &mut [Option<Adjoint<PARTS>>],
+        edges: &mut [Vec<Digit>],
+    ) -> Result<()> {
+        let mut derivatives = derivatives.iter();
+        let sum = |value: &Value<PARTS>, plane: usize| {
+            let lanes = (plane - chunk.planes.start..LANES).step_by(chunk.spread);
+            lanes.fold([0, 0], |sum, lane| {
+                self.coding.add(self.lanes.range.start + plane, sum, digit(value, lane))
+            })
+        };
+        for source in sources {
+            match source {
+                Weights::Edge(edge) => {
+                    let value = derivatives.next().expect("an edge has one weight");
+                    edges[*edge as usize]
+                        .extend(chunk.planes.clone().map(|plane| sum(value, plane)));
+                }
+                Weights::Table(table, _, order) => {
+                    let mut sheets = self.zeroed(order.len(), chunk.planes.len())?;
+                    for (&entry, value) in order.iter().zip(&mut derivatives) {
+                        for (sheet, plane) in sheets.iter_mut().zip(chunk.planes.clone()) {
+                            sheet
+                                .iter_mut()
+                                .zip(sum(value, plane))
+                                .for_each(|(plane, part)| plane[entry] = part);
+                        }
+                    }
+                    adjoints[*table]
+                        .get_or_insert_default()
+                        .extend(sheets.into_iter().map(Arc::new));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn zeroed(&self, entries: usize, planes: usize) -> Result<Vec<Sheet<PARTS>>> {
+        let plane = || {
+            self.slabs.plane(entries).map(|mut plane: Plane| {
+                plane.fill(0);
+                plane
+            })
+        };
+        (0..planes).map(|_| new_sheet(plane)).collect()
+    }
+}
+
+impl<const PARTS: usize> Backward<'_, PARTS> {
+    #[inline(always)]
+    fn run<S: Simd>(
+        &mut self,
+        values: Kernel<S, PARTS>,
+        adjoints: Kernel<S, PARTS>,
+        spare: Block<PARTS>,
+        bundle: &Bundle,
+        program: &Program,
+    ) {
+        let (route, field) = (self.route, values.field);
+        run_bundle(values, route, bundle, &self.below, &self.terms[bundle.ends % 2]);
+        for (index, pack) in route.bundles.packs(bundle).enumerate() {
+            // Lanes that only repeat another must not count twice.
+            let mut own = Vector::default();
+            self.chunk.targets(pack.len()).iter().for_each(|target| own.0[target.lane] = u32::MAX);
+            for &(word, register) in &program.outputs {
+                let offsets =
+                    route.offsets(pack, |(_, outer)| route.above.start(outer, word as u32));
+                let target = column(adjoints, register, index, 0);
+                Column { cells: spare, depth: 1, ..target }.load(
+                    field.simd,
+                    &self.adjoint_above,
+                    &offsets,
+                );
+                for (target, loaded) in target.cells.iter().step_by(target.depth).zip(spare) {
+                    let mut loaded = loaded.get();
+                    for part in &mut loaded {
+                        *part = Vector((field.load(*part) & field.load(own)).into());
+                    }
+                    target.set(field.add(target.get(), loaded));
+                }
+            }
+        }
+        self.transposed(values, adjoints, program);
+        for (index, pack) in route.bundles.packs(bundle).enumerate() {
+            let mut targets = self.chunk.targets(pack.len());
+            for &(word, register) in &program.inputs {
+                let inner = route.inner[word];
+                for target in &mut targets {
+                    target.offset = route.below.offset(pack[target.lane / route.spread].0 + inner);
+                }
+                let shift = (pack[0].0 + inner).shift;
+                column(adjoints, register, index, shift).store(
+                    field.simd,
+                    &mut self.adjoint_below,
+                    &targets,
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn transposed<S: Simd>(
+        &mut self,
+        values: Kernel<S, PARTS>,
+        adjoints: Kernel<S, PARTS>,
+        program: &Program,
+    ) {
+        let (field, one) = (values.field, self.chunk.one());
+        for op in program.ops.iter().rev() {
+            let result = adjoints.block(op.target);
+            let summand = if let Kind::Add(source) = op.kind { Some(source) } else { None };
+            for summand in op.base.into_iter().chain(summand) {
+                adjoints.add(adjoints.block(summand), Some(adjoints.block(summand)), result, None);
+            }
+            match op.kind {
+                Kind::Add(_) => {}
+                Kind::Link(source, link) => {
+                    let pairs = values.patterns.pairs(values.frame.ends(source), link);
+                    adjoints.add_pairs::<1>(adjoints.block(source), result, pairs);
+                }
+                Kind::Dot(ref terms) => {
+                    for term in &program.terms[terms.start as usize..terms.end as usize] {
+                        let source = Register { index: term.index, ..op.target };
+                        let (adjoint, weight) =
+                            (adjoints.block(source), &self.weights[term.weight as usize]);
+                        let derivative = &mut self.derivatives[term.weight as usize];
+                        *derivative =
+                            field.add(*derivative, field.dot(values.block(source), result));
+                        if weight[0] == one {
+                            adjoints.add(adjoint, Some(adjoint), result, Some(weight));
+                        } else if weight[PARTS - 1] != Vector::default() {
+                            for (adjoint, result) in adjoint.iter().zip(result) {
+                                adjoint
+                                    .set(field.add(adjoint.get(), field.mul(result.get(), weight)));
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! The most memory that a pass holds, found by playing it through with sizes in place of tables.
+
+use std::ops::{Add, Mul};
+
+use super::bundle::{CLOSING_VECTORS, MOST_VECTORS};
+use super::pass::Lanes;
+use super::plane::Slabs;
+use super::vector::Vector;
+use crate::engine::compile::{Schedule, Step};
+use crate::engine::patterns::{self, Patterns};
+use crate::engine::shape;
+
+const VECTOR: f64 = size_of::<Vector>() as f64;
+/// What each plane takes besides its entries.
+const PLANE: f64 = 150.0;
+/// What compiling takes for each half diagram and for each term.
+const HALF: f64 = 150.0;
+const TERM: f64 = 40.0;
+/// What a step with small tables needs besides them, at the most.
+const SMALL_WORKSPACE: f64 = 5e5;
+
+/// Slabs are kept until the pass ends, so their peak and that of all else add up.
+#[derive(Clone, Copy, Default)]
+struct Held {
+    slabs: f64,
+    bytes: f64,
+}
+
+impl Held {
+    fn max(self, other: Self) -> Self {
+        Self { slabs: self.slabs.max(other.slabs), bytes: self.bytes.max(other.bytes) }
+    }
+}
+
+impl Add for Held {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { slabs: self.slabs + other.slabs, bytes: self.bytes + other.bytes }
+    }
+}
+
+impl Mul<f64> for Held {
+    type Output = Self;
+
+    fn mul(self, times: f64) -> Self {
+        Self { slabs: self.slabs * times, bytes: self.bytes * times }
+    }
+}
+
+pub(super) struct Footprint<'a> {
+    schedule: &'a Schedule,
+    lanes: &'a Lanes,
+    parts: f64,
+    threads: f64,
+    most_entries: f64,
+}
+
+impl<'a> Footprint<'a> {
+    pub(super) fn new(
+        schedule: &'a Schedule,
+        lanes: &'a Lanes,
+        parts: usize,
+        threads: usize,
+    ) -> Self {
+        Self {
+            schedule,
+            lanes,
+            parts: parts as f64,
+            threads: threads as f64,
+            most_entries: schedule.most_entries(),
+        }
+    }
+
+    /// In bytes, for a pass that finds only the total.
+    pub(super) fn of_total(&self) -> f64 {
+        let (steps, mut readers) = (&self.schedule.steps, self.schedule.readers());
+        let (mut live, mut peak) = (Held::default(), Held::default());
+        for wave in self.schedule.waves() {
+            let (mut during, mut workspaces) = (live, Vec::new());
+            for step in wave.iter().map(|&step| &steps[step]) {
+                let (planes, spread) = self.lanes.of(step);
+                let (planes, spread) = (planes as f64, spread.min(planes) as f64);
+                during = during + self.widenings(step) + self.plane(step) * planes;
+                // Each chunk of a streamed table is freed before the next is made.
+                if let Some(below) =
+                    step.below.filter(|&below| readers[below] == 1 && step.is_streamed())
+                {
+                    let (freed, made) = (self.plane(&steps[below]), self.plane(step));
+                    let reused = Held {
+                        slabs: freed.slabs.min(made.slabs),
+                        bytes: freed.bytes.min(made.bytes),
+                    };
+                    during = during + reused * (spread - planes);
+                }
+                workspaces.push(self.workspace(step, true));
+                live = live + self.table(step);
+            }
+            for input in wave.iter().flat_map(|&step| steps[step].inputs()) {
+                readers[input] -= 1;
+                live =
+                    live + self.table(&steps[input]) * if readers[input] == 0 { -1.0 } else { 0.0 };
+            }
+            workspaces.sort_by(|one, other| other.total_cmp(one));
+            during.bytes += workspaces.iter().take(2 * self.threads as usize).sum::<f64>();
+            peak = peak.max(during);
+        }
+        live.bytes += self.closing();
+        self.bytes(peak.max(live))
+    }
+
+    /// The first step of each segment, and the bytes, for a pass that runs back over its tables.
+    /// They are all kept if that takes no more than `roomy`.
+    pub(super) fn of_retrace(&self, roomy: f64) -> (Vec<usize>, f64) {
+        let steps = &self.schedule.steps[..=self.schedule.closing.tables[0]];
+        let sizes: Vec<f64> = steps.iter().map(|step| self.bytes_of(self.table(step))).collect();
+        let (all, largest) = (sizes.iter().sum::<f64>(), sizes.iter().copied().fold(0.0, f64::max));
+        let longest = if all <= roomy { all } else { (all * largest).sqrt() };
+        let (mut segments, mut length) = (vec![0], 0.0);
+        let (mut kept, mut segment, mut most, mut working) = Default::default();
+        for (index, step) in steps.iter().enumerate() {
+            if length + sizes[index] > longest * 1.001 {
+                segments.push(index);
+                (length, segment) = (0.0, Held::default());
+            }
+            length += sizes[index];
+            let first = segments[segments.len() - 1];
+            kept = step
+                .inputs()
+                .filter(|&input| input < first)
+                .fold(kept, |kept: Held, input| kept + self.table(&steps[input]));
+            segment = segment + self.table(step);
+            most = Held::max(most, segment);
+            let planes = self.lanes.of(step).0 as f64;
+            let adjoints = step
+                .inputs()
+                .fold(self.table(step), |sum, input| sum + self.plane(&steps[input]) * planes);
+            let workspace = self.workspace(step, false) * (planes / 8.0).ceil().max(2.0);
+            working = Held::max(working, adjoints + Held { slabs: 0.0, bytes: workspace });
+        }
+        // Adjoints wait for their tables' turns, at the most one for each table that is kept.
+        (segments, self.bytes(kept * 2.0 + most + working))
+    }
+
+    fn bytes(&self, held: Held) -> f64 {
+        let ends = self.schedule.steps.iter().map(|step| step.shape.slots.len()).max().unwrap_or(0);
+        let scratch = self.threads * self.parts * VECTOR * MOST_VECTORS as f64;
+        // The allocator's own leavings.
+        let held = Held { bytes: 1.1 * held.bytes, ..held };
+        self.bytes_of(held)
+            + Patterns::bytes(ends)
+            + scratch.min(100.0 * self.most_entries * self.threads)
+    }
+
+    fn bytes_of(&self, held: Held) -> f64 {
+        held.slabs * 4.0 * self.most_entries + held.bytes
+    }
+
+    fn plane(&self, step: &Step) -> Held {
+        let slab = Slabs::serves(step.entries, self.most_entries);
+        Held {
+            slabs: f64::from(u8::from(slab)),
+            bytes: PLANE + if slab { 0.0 } else { 4.0 * step.entries },
+        } * self.parts
+    }
+
+    fn table(&self, step: &Step) -> Held {
+        let [window, outer] = [&step.shape.slots[..step.window_len], step.outer_slots()];
+        let [window_words, outer_words] =
+            [window, outer].map(|slots| shape::word_count(slots) as f64);
+        let layout = 16.0 * outer_words + 8.0 * window_words * (outer.len() + 1) as f64;
+        self.plane(step) * self.lanes.of(step).0 as f64 + Held { slabs: 0.0, bytes: layout }
+    }
+
+    /// The planes that a step adds to its inputs.
+    fn widenings(&self, step: &Step) -> Held {
+        let planes = self.lanes.of(step).0;
+        let inputs = step.inputs().map(|input| &self.schedule.steps[input]);
+        inputs.fold(Held::default(), |sum, input| {
+            sum + self.plane(input) * planes.saturating_sub(self.lanes.of(input).0) as f64
+        })
+    }
+
+    /// For the step's programs, weights and registers.
+    fn workspace(&self, step: &Step, reuse: bool) -> f64 {
+        if step.most_entries.max(step.operand_entries) < 2000.0 {
+            return SMALL_WORKSPACE;
+        }
+        let (bulk, value) = (self.schedule.bulk(step, reuse), VECTOR * self.parts);
+        let (planes, spread) = self.lanes.of(step);
+        let chunks =
+            if step.is_streamed() { 1.0 } else { self.threads.min(planes.div_ceil(spread) as f64) };
+        let outer_words = shape::word_count(step.outer_slots()) as f64;
+        let programs = HALF * bulk.halves
+            + TERM * bulk.terms
+            + 8.0 * step.operand_entries
+            + 50.0 * outer_words;
+        let weights = (value + 8.0) * bulk.terms + value * step.operand_entries;
+        programs + chunks * weights + self.threads.min(chunks * outer_words) * value * bulk.vectors
+    }
+
+    fn closing(&self) -> f64 {
+        let [one, other] = self.schedule.closing.tables.map(|table| &self.schedule.steps[table]);
+        let slots = &one.shape.slots;
+        let pairs: f64 = slots.iter().map(|&slot| [1.0, 2.0, 4.0][slot as usize - 1]).product();
+        let patterns =
+            patterns::count(slots.len() - usize::from(one.shape.block_len(slots.len()) == 0))
+                as f64;
+        let planes = self.lanes.range.len() as f64;
+        let widenings = [one, other]
+            .map(|side| self.lanes.of(side).0 as f64)
+            .map(|held| 4.0 * held * (planes - held));
+        let rows = 2.0 * (patterns * (planes + self.parts)).max(CLOSING_VECTORS as f64)
+            + 8.0 * patterns * self.parts;
+        40.0 * pairs
+            + 6.0 * HALF * patterns
+            + self.threads * VECTOR * rows
+            + widenings[0]
+            + widenings[1]
+    }
+}

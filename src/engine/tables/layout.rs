@@ -1,0 +1,151 @@
+//! Where each entry of a table lies.
+//!
+//! A table is laid out for the step that wrote it: a *group* for each word of the slots outside
+//! that step's window, in it a *block* for each word of the window, and in that one entry for each
+//! link pattern, read from the window's first slot on. The next step has another window, and finds
+//! its blocks by adding the [`Place`] of its outer word to that of its window's word.
+
+use std::ops::{Add, Range};
+
+use crate::engine::patterns::Patterns;
+use crate::engine::shape::{self, Shape};
+
+/// What some letters of a word contribute to finding its block.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    group: u32,
+    block: u32,
+    pub(super) ends: u8,
+    /// The loose ends before the reader's first slot, by which its patterns are rotated.
+    pub(super) shift: u8,
+}
+
+impl Add for Place {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            group: self.group + other.group,
+            block: self.block + other.block,
+            ends: self.ends + other.ends,
+            shift: self.shift + other.shift,
+        }
+    }
+}
+
+pub(super) struct Layout {
+    pub(super) shape: Shape,
+    window_len: usize,
+    /// The number by which readers know the first slot.
+    origin: usize,
+    /// For each outer word, where its group starts, and where its row of `blocks` does.
+    groups: Vec<(usize, usize)>,
+    /// For each number of outer ends, where each block starts in a group, and where the last ends.
+    blocks: Vec<usize>,
+    pub(super) entries: usize,
+}
+
+impl Layout {
+    /// Groups lie in the `order` of these outer words, each given with its number of ends.
+    pub(super) fn new(
+        shape: Shape,
+        window_len: usize,
+        origin: usize,
+        order: impl ExactSizeIterator<Item = (u32, u8)>,
+    ) -> Self {
+        let window = shape::ends_by_word(&shape.slots[..window_len]);
+        let mut blocks =
+            Vec::with_capacity((shape.slots.len() - window_len + 1) * (window.len() + 1));
+        for outer_ends in 0..=shape.slots.len() - window_len {
+            let mut start = 0;
+            for &ends in &window {
+                blocks.push(start);
+                start += shape.block_len(outer_ends + usize::from(ends));
+            }
+            blocks.push(start);
+        }
+        let (mut groups, mut entries) = (vec![(0, 0); order.len()], 0);
+        for (word, ends) in order {
+            let row = usize::from(ends) * (window.len() + 1);
+            groups[word as usize] = (entries, row);
+            entries += blocks[row + window.len()];
+        }
+        Self { shape, window_len, origin, groups, blocks, entries }
+    }
+
+    /// Of the empty region, whose one entry is one.
+    pub(super) fn empty() -> Self {
+        Self::new(Shape::default(), 0, 0, [(0, 0)].into_iter())
+    }
+
+    /// Where the block of a word of this layout's own window starts in the group of an outer word.
+    /// The window's number of words gives the group's end.
+    #[inline]
+    pub(super) fn start(&self, group: u32, block: u32) -> usize {
+        let (start, row) = self.groups[group as usize];
+        start + self.blocks[row + block as usize]
+    }
+
+    #[inline]
+    pub(super) fn offset(&self, place: Place) -> usize {
+        self.start(place.group, place.block)
+    }
+
+    pub(super) fn window_words(&self) -> u32 {
+        shape::word_count(&self.shape.slots[..self.window_len]) as u32
+    }
+
+    /// The place of each letter of one slot, for a reader who starts at slot `start`.
+    pub(super) fn letters(&self, start: usize, slot: usize) -> impl Iterator<Item = Place> + Clone {
+        let slots = &self.shape.slots;
+        let first = (start + slots.len() - self.origin) % slots.len();
+        let index = (first + slot) % slots.len();
+        let [group, block] = [self.window_len..slots.len(), 0..self.window_len].map(|part| {
+            if part.contains(&index) {
+                shape::word_count(&slots[index + 1..part.end]) as u32
+            } else {
+                0
+            }
+        });
+        let slot = slots[index];
+        slot.letters().map(move |letter| {
+            let (ends, letter) = (slot.ends(letter), u32::from(letter));
+            Place {
+                group: group * letter,
+                block: block * letter,
+                ends,
+                shift: ends * u8::from(index < first),
+            }
+        })
+    }
+
+    /// The place of each word of some slots, for a reader who starts at slot `start`.
+    pub(super) fn places(&self, start: usize, slots: Range<usize>) -> Vec<Place> {
+        let mut places = Vec::with_capacity(1 << slots.len());
+        places.push(Place::default());
+        for slot in slots.rev() {
+            let (mut letters, later) = (self.letters(start, slot), places.len());
+            let first = letters.next().unwrap_or_default();
+            letters
+                .for_each(|letter| (0..later).for_each(|word| places.push(places[word] + letter)));
+            places[..later].iter_mut().for_each(|place| *place = *place + first);
+        }
+        places
+    }
+
+    /// Where each entry lies, in the order of a reader who starts at slot `start`.
+    pub(super) fn reading_order(&self, start: usize, patterns: &Patterns) -> Vec<usize> {
+        let mut order = Vec::with_capacity(self.entries);
+        for place in self.places(start, 0..self.shape.slots.len()) {
+            let (first, len) = (order.len(), self.shape.block_len(place.ends.into()));
+            if len > 0 {
+                order.resize(first + len, 0);
+                let rotation = patterns.rotation(place.ends.into(), place.shift.into());
+                (self.offset(place)..)
+                    .zip(rotation)
+                    .for_each(|(entry, &to)| order[first + to as usize] = entry);
+            }
+        }
+        order
+    }
+}

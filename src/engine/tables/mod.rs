@@ -1,0 +1,32 @@
+//! Runs a schedule on tables of residues.
+//!
+//! ```text
+//!  table below                     registers                      table above
+//!  plane 0 ▓▓░░▓▓░░▓▓░░   load    ┌─────────┐  cap, cup,  store   ▓▓▓▓▓▓░░░░░░ plane 0
+//!  plane 1 ▓▓░░▓▓░░▓▓░░  ──────▶  │ 8 lanes │  add, dot  ──────▶  ▓▓▓▓▓▓░░░░░░ plane 1
+//!  ...                            └─────────┘                     ...
+//! ```
+//!
+//! A table has one plane of 32-bit words for each lane of its coding. A step cuts the table into
+//! bundles, which are independent and fit in the cache. Each is transposed into vectors, run through
+//! the step's program and written to a stretch of the next table that is its own, so threads need
+//! no locks.
+
+mod bundle;
+mod closing;
+mod derive;
+mod footprint;
+mod kernel;
+mod layout;
+mod pass;
+mod pick;
+mod plane;
+mod retrace;
+mod step;
+mod task;
+mod total;
+mod vector;
+mod widen;
+
+pub(super) use pass::Workshop;
+pub(super) use task::{Passes, Task};

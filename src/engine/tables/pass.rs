@@ -1,0 +1,208 @@
+//! One run of a schedule, for some of a coding's lanes.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use fearless_simd::{Level, dispatch};
+
+use super::layout::Layout;
+use super::plane::{Plane, Slabs};
+use super::vector::{Value, Vector};
+use super::widen::{Inverses, Widening};
+use crate::census::{Core, Tally};
+use crate::engine::compile::{Program, Schedule, Step};
+use crate::engine::cost::{self, Work};
+use crate::engine::numbers::{Coding, Digit};
+use crate::engine::patterns::Patterns;
+use crate::error::Result;
+use crate::resources::Resources;
+
+/// Entries that one task widens.
+const WIDEN_AT_ONCE: usize = 1 << 13;
+
+/// What all passes of a job share.
+pub(crate) struct Workshop<'a> {
+    pub(crate) resources: &'a Resources<'a>,
+    pub(crate) level: Level,
+    pub(super) patterns: Patterns,
+    scratch: Mutex<Vec<Vec<Vector>>>,
+}
+
+impl<'a> Workshop<'a> {
+    pub(crate) fn new(resources: &'a Resources<'a>, level: Level) -> Self {
+        Self { resources, level, patterns: Patterns::new(), scratch: Mutex::default() }
+    }
+
+    /// Lends out room for so many values, with any contents.
+    pub(super) fn with_scratch<const PARTS: usize, R>(
+        &self,
+        len: usize,
+        work: impl FnOnce(&mut [Value<PARTS>]) -> R,
+    ) -> R {
+        let shelf = || self.scratch.lock().expect("no holder panics");
+        let mut scratch = shelf().pop().unwrap_or_default();
+        if scratch.len() < len * PARTS {
+            drop(scratch);
+            scratch = bytemuck::zeroed_vec(len * PARTS);
+        }
+        let result = work(&mut scratch.as_chunks_mut().0[..len]);
+        shelf().push(scratch);
+        result
+    }
+}
+
+/// Which lanes a pass computes.
+#[derive(Clone)]
+pub(crate) struct Lanes {
+    pub(crate) range: Range<usize>,
+    /// Whether each table has only as many as its numbers need. The range is then all of them.
+    pub(crate) grows: bool,
+}
+
+impl Lanes {
+    /// How many planes the step's result has, and how many of them share a vector.
+    pub(super) fn of(&self, step: &Step) -> (usize, usize) {
+        let needed = if self.grows { cost::planes(step.bits) } else { self.range.len() };
+        let spread =
+            cost::residues_per_vector(step.outer_slots(), step.work, step.operand_entries, needed);
+        // Spare lanes cost nothing to fill, and put off the next widening.
+        let free =
+            if step.entries < cost::LARGE_TABLE { needed.next_multiple_of(spread) } else { needed };
+        (free.min(self.range.len()), spread)
+    }
+}
+
+/// The planes of one lane: residues, and scores if `PARTS` is 2.
+pub(super) type Sheet<const PARTS: usize> = [Plane; PARTS];
+
+#[derive(Clone)]
+pub(super) struct Table<const PARTS: usize> {
+    pub(super) layout: Arc<Layout>,
+    pub(super) sheets: Vec<Arc<Sheet<PARTS>>>,
+}
+
+impl<const PARTS: usize> Table<PARTS> {
+    pub(super) fn digits(&self, entry: usize) -> Vec<Digit> {
+        let digit = |sheet: &Arc<Sheet<PARTS>>| {
+            [0, 1].map(|part| sheet.get(part).map_or(0, |plane| plane[entry]))
+        };
+        self.sheets.iter().map(digit).collect()
+    }
+}
+
+pub(super) fn new_sheet<const PARTS: usize>(
+    mut plane: impl FnMut() -> Result<Plane>,
+) -> Result<Sheet<PARTS>> {
+    let planes: smallvec::SmallVec<[Plane; 2]> =
+        (0..PARTS).map(|_| plane()).collect::<Result<_>>()?;
+    let mut planes = planes.into_iter();
+    Ok(std::array::from_fn(|_| planes.next().expect("there is one for each part")))
+}
+
+/// A recipe's programs, kept for as long as steps that need them are still to come.
+struct Compiled {
+    uses_left: usize,
+    programs: Option<Arc<[Program; 2]>>,
+}
+
+pub(super) struct Pass<'a, const PARTS: usize> {
+    pub(super) workshop: &'a Workshop<'a>,
+    pub(super) core: &'a Core,
+    pub(super) schedule: &'a Schedule,
+    pub(super) coding: &'a Coding,
+    pub(super) lanes: Lanes,
+    pub(super) slabs: Arc<Slabs>,
+    pub(super) inverses: Inverses,
+    /// For each recipe, without and with reuse of registers.
+    compiled: Vec<[Mutex<Compiled>; 2]>,
+}
+
+impl<'a, const PARTS: usize> Pass<'a, PARTS> {
+    pub(super) fn new(
+        workshop: &'a Workshop<'a>,
+        core: &'a Core,
+        schedule: &'a Schedule,
+        coding: &'a Coding,
+        lanes: Lanes,
+    ) -> Self {
+        let compiled =
+            |&uses_left| [0, 1].map(|_| Mutex::new(Compiled { uses_left, programs: None }));
+        let compiled = schedule.recipe_uses.iter().map(compiled).collect();
+        let slabs = Slabs::new(schedule.most_entries());
+        Self {
+            workshop,
+            core,
+            schedule,
+            coding,
+            lanes,
+            slabs,
+            inverses: Inverses::default(),
+            compiled,
+        }
+    }
+
+    pub(super) fn programs(&self, step: &Step, reuse: bool) -> Arc<[Program; 2]> {
+        let mut compiled =
+            self.compiled[step.recipe_index][usize::from(reuse)].lock().expect("no holder panics");
+        let compile = || Arc::new(self.schedule.programs(step, reuse, &self.workshop.patterns));
+        let programs = compiled.programs.take().unwrap_or_else(compile);
+        compiled.uses_left = compiled.uses_left.saturating_sub(1);
+        compiled.programs = (compiled.uses_left > 0).then(|| programs.clone());
+        programs
+    }
+
+    /// Reports this share of some work on so many planes as done.
+    pub(super) fn advance(&self, work: Work, planes: usize, share: f64) -> Result<()> {
+        self.workshop.resources.advance(share * cost::seconds(work, planes * PARTS))
+    }
+
+    /// The table of the empty region.
+    pub(super) fn unit(&self, planes: usize) -> Result<Table<PARTS>> {
+        let sheet = |lane| {
+            let mut sheet: Sheet<PARTS> = new_sheet(|| Plane::zeroed(1))?;
+            let one = self.coding.encode(&Tally::one(), lane);
+            sheet.iter_mut().zip(one).for_each(|(plane, one)| plane[0] = one);
+            Ok(Arc::new(sheet))
+        };
+        let sheets = self.lanes.range.clone().take(planes).map(sheet).collect::<Result<_>>()?;
+        Ok(Table { layout: Arc::new(Layout::empty()), sheets })
+    }
+
+    /// The same numbers in exactly so many planes.
+    pub(super) fn resized(&self, mut table: Table<PARTS>, planes: usize) -> Result<Table<PARTS>> {
+        let held = table.sheets.len();
+        if planes <= held {
+            table.sheets.truncate(planes);
+            return Ok(table);
+        }
+        let widening = Widening::new(&self.coding.moduli[..planes], held, &self.inverses);
+        let sheet = |_| new_sheet::<PARTS>(|| self.slabs.plane(table.layout.entries));
+        let mut added = (held..planes).map(sheet).collect::<Result<Vec<_>>>()?;
+        let len = table.sheets[0][0].len();
+        let mut tasks: Vec<_> =
+            (0..len).step_by(WIDEN_AT_ONCE).map(|first| (first, Vec::new())).collect();
+        for sheet in &mut added {
+            tasks
+                .iter_mut()
+                .zip(sheet[0].chunks_mut(WIDEN_AT_ONCE))
+                .for_each(|(task, part)| task.1.push(part));
+        }
+        self.workshop.resources.map(
+            tasks,
+            len * held * (planes - held) > 100_000,
+            |(first, mut new)| {
+                let old: Vec<&[u32]> =
+                    table.sheets.iter().map(|sheet| &sheet[0][first..][..new[0].len()]).collect();
+                dispatch!(self.workshop.level, simd => widening.apply(simd, &old, &mut new));
+                self.workshop.resources.check()
+            },
+        )?;
+        for mut sheet in added {
+            sheet[1..]
+                .iter_mut()
+                .for_each(|scores| scores.copy_from_slice(&table.sheets[0][PARTS - 1]));
+            table.sheets.push(Arc::new(sheet));
+        }
+        Ok(table)
+    }
+}

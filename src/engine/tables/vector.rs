@@ -1,0 +1,234 @@
+//! Sums and products of eight lanes at once, each lane with a modulus of its own.
+//!
+//! Everything here is inlined into a caller that has chosen the instruction set.
+
+use std::cell::Cell;
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
+use fearless_simd::{u32x8, u64x4};
+
+use crate::engine::numbers::{Digit, Modulus, SCORE_ZERO};
+
+pub(super) const LANES: usize = 8;
+/// How many products a [`Sum`] takes between two folds.
+pub(super) const PRODUCTS_PER_FOLD: usize = 8;
+
+#[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(super) struct Vector(pub(super) [u32; LANES]);
+
+/// Residues, and then scores if `PARTS` is 2. All zeros is no path.
+pub(super) type Value<const PARTS: usize> = [Vector; PARTS];
+
+pub(super) fn digit<const PARTS: usize>(value: &Value<PARTS>, lane: usize) -> Digit {
+    [0, 1].map(|part| value.get(part).map_or(0, |vector| vector.0[lane]))
+}
+
+/// Products that are not yet reduced, of the even and of the odd lanes.
+#[derive(Clone, Copy)]
+pub(super) struct Sum<S: Simd>([u64x4<S>; 2]);
+
+#[derive(Clone, Copy)]
+pub(super) struct Field<S: Simd> {
+    pub(super) simd: S,
+    moduli: u32x8<S>,
+    inverses: u32x8<S>,
+}
+
+impl<S: Simd> Field<S> {
+    #[inline(always)]
+    pub(super) fn new(simd: S, moduli: &[Modulus; LANES]) -> Self {
+        let inverses = moduli.map(|modulus| modulus.inverse).simd_into(simd);
+        Self { simd, moduli: moduli.map(|modulus| modulus.value).simd_into(simd), inverses }
+    }
+
+    #[inline(always)]
+    pub(super) fn uniform(simd: S, modulus: Modulus) -> Self {
+        let inverses = u32x8::splat(simd, modulus.inverse);
+        Self { simd, moduli: u32x8::splat(simd, modulus.value), inverses }
+    }
+
+    #[inline(always)]
+    pub(super) fn load(self, vector: Vector) -> u32x8<S> {
+        vector.0.simd_into(self.simd)
+    }
+
+    #[inline(always)]
+    pub(super) fn add<const PARTS: usize>(
+        self,
+        mut one: Value<PARTS>,
+        other: Value<PARTS>,
+    ) -> Value<PARTS> {
+        let (mut ours, mut theirs) = (self.load(one[0]), self.load(other[0]));
+        if PARTS == 2 {
+            let scores = [self.load(one[PARTS - 1]), self.load(other[PARTS - 1])];
+            let best = scores[0].max(scores[1]);
+            (ours, theirs) =
+                (self.if_equal(scores[0], best, ours), self.if_equal(scores[1], best, theirs));
+            one[PARTS - 1] = Vector(best.into());
+        }
+        let sum = ours + theirs;
+        one[0] = Vector(sum.min(sum - self.moduli).into());
+        one
+    }
+
+    /// The product with a weight whose residue is one, which can only change the score.
+    #[inline(always)]
+    pub(super) fn lengthen<const PARTS: usize>(
+        self,
+        mut value: Value<PARTS>,
+        weight: &Value<PARTS>,
+    ) -> Value<PARTS> {
+        if PARTS == 2 {
+            value[PARTS - 1] = Vector(self.score(&value, weight).into());
+        }
+        value
+    }
+
+    /// The score of a product.
+    #[inline(always)]
+    pub(super) fn score<const PARTS: usize>(
+        self,
+        one: &Value<PARTS>,
+        other: &Value<PARTS>,
+    ) -> u32x8<S> {
+        let (one, other) = (self.load(one[PARTS - 1]), self.load(other[PARTS - 1]));
+        let none = u32x8::splat(self.simd, 0);
+        one.min(other).simd_eq(none).select(none, one + other - SCORE_ZERO)
+    }
+
+    /// Adds a product to `sum`, in the lanes where its score is the `best`.
+    #[inline(always)]
+    pub(super) fn accumulate_best<const PARTS: usize>(
+        self,
+        sum: &mut Sum<S>,
+        one: &Value<PARTS>,
+        other: &Value<PARTS>,
+        best: u32x8<S>,
+    ) {
+        let mut residues = self.load(one[0]);
+        if PARTS == 2 {
+            residues = self.if_equal(self.score(one, other), best, residues);
+        }
+        self.accumulate(sum, residues, self.load(other[0]));
+    }
+
+    #[inline(always)]
+    pub(super) fn finish<const PARTS: usize>(self, sum: Sum<S>, best: u32x8<S>) -> Value<PARTS> {
+        let mut value = [Vector(best.into()); PARTS];
+        value[0] = Vector(self.reduce(sum).into());
+        value
+    }
+
+    /// Montgomery's product: the true one divided by 2³².
+    #[inline(always)]
+    pub(super) fn mul<const PARTS: usize>(
+        self,
+        one: Value<PARTS>,
+        other: &Value<PARTS>,
+    ) -> Value<PARTS> {
+        let mut product = self.lengthen(one, other);
+        product[0] = Vector(self.mul_residues(self.load(one[0]), self.load(other[0])).into());
+        product
+    }
+
+    #[inline(always)]
+    pub(super) fn mul_residues(self, one: u32x8<S>, other: u32x8<S>) -> u32x8<S> {
+        let mut sum = self.empty_sum();
+        self.accumulate(&mut sum, one, other);
+        self.reduce(sum)
+    }
+
+    #[inline(always)]
+    pub(super) fn empty_sum(self) -> Sum<S> {
+        Sum([u64x4::splat(self.simd, 0); 2])
+    }
+
+    #[inline(always)]
+    pub(super) fn accumulate(self, sum: &mut Sum<S>, one: u32x8<S>, other: u32x8<S>) {
+        let (one, other) = (spread(one), spread(other));
+        sum.0 = [sum.0[0] + one[0] * other[0], sum.0[1] + one[1] * other[1]];
+    }
+
+    /// Keeps the sum's value, and brings its high words below twice the modulus.
+    #[inline(always)]
+    pub(super) fn fold(self, sum: &mut Sum<S>) {
+        let moduli = spread(self.moduli);
+        for half in 0..2 {
+            let words: u32x8<S> = sum.0[half].bitcast();
+            sum.0[half] = words.min(words - (moduli[half] << 33).bitcast::<u32x8<S>>()).bitcast();
+        }
+    }
+
+    /// A folded sum divided by 2³², as residues.
+    #[inline(always)]
+    pub(super) fn reduce(self, Sum(sum): Sum<S>) -> u32x8<S> {
+        let (moduli, inverses) = (spread(self.moduli), spread(self.inverses));
+        let even = sum[0] - low(low(sum[0]) * inverses[0]) * moduli[0];
+        let odd = sum[1] - low(low(sum[1]) * inverses[1]) * moduli[1];
+        let signed: u32x8<S> = ((even >> 32) | odd).bitcast();
+        let positive = signed.min(signed + self.moduli);
+        positive.min(positive - self.moduli)
+    }
+
+    /// The sum's bits from `shift` up, which must fit in a word.
+    #[inline(always)]
+    pub(super) fn round(self, Sum(sum): Sum<S>, shift: u32) -> u32x8<S> {
+        let quarter = 1_u64 << (shift - 2);
+        (((sum[0] + quarter) >> shift) | ((sum[1] + quarter) >> shift << 32)).bitcast()
+    }
+
+    /// The sum of the products of two rows of values, divided by 2³².
+    #[inline(always)]
+    pub(super) fn dot<const PARTS: usize>(
+        self,
+        one: &[Cell<Value<PARTS>>],
+        other: &[Cell<Value<PARTS>>],
+    ) -> Value<PARTS> {
+        let (mut sum, mut best) = (self.empty_sum(), u32x8::splat(self.simd, 0));
+        if PARTS == 2 {
+            for (one, other) in one.iter().zip(other) {
+                best = best.max(self.score(&one.get(), &other.get()));
+            }
+        }
+        for (one, other) in one.chunks(PRODUCTS_PER_FOLD).zip(other.chunks(PRODUCTS_PER_FOLD)) {
+            for (one, other) in one.iter().zip(other) {
+                self.accumulate_best(&mut sum, &one.get(), &other.get(), best);
+            }
+            self.fold(&mut sum);
+        }
+        self.finish(sum, best)
+    }
+
+    #[inline(always)]
+    fn if_equal(self, one: u32x8<S>, other: u32x8<S>, then: u32x8<S>) -> u32x8<S> {
+        one.simd_eq(other).select(then, u32x8::splat(self.simd, 0))
+    }
+}
+
+#[inline(always)]
+fn low<S: Simd>(words: u64x4<S>) -> u64x4<S> {
+    words & u64::from(u32::MAX)
+}
+
+/// The even and the odd lanes, as long words. The compiler sees that their products need one
+/// multiplication each.
+#[inline(always)]
+fn spread<S: Simd>(lanes: u32x8<S>) -> [u64x4<S>; 2] {
+    let words: u64x4<S> = lanes.bitcast();
+    [low(words), words >> 32]
+}
+
+/// Rows become columns.
+#[inline(always)]
+pub(super) fn transpose<S: Simd>(mut rows: [u32x8<S>; LANES]) -> [u32x8<S>; LANES] {
+    for _ in 0..LANES.ilog2() {
+        let before = rows;
+        for pair in 0..LANES / 2 {
+            (rows[2 * pair], rows[2 * pair + 1]) =
+                before[pair].interleave(before[pair + LANES / 2]);
+        }
+    }
+    rows
+}
