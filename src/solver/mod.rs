@@ -1,5 +1,6 @@
 //! The library's front door: one maze, one question, and every way to answer it.
 
+mod parts;
 mod paths;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use num_traits::Zero;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
+pub use parts::Share;
 pub use paths::Paths;
 
 use crate::acyclic::Acyclic;
@@ -104,17 +106,6 @@ impl<'a> Solver<'a> {
     /// [`Solver::count`].
     pub fn count_by_walking(&self) -> Result<BigUint> {
         Ok(self.walker()?.count()?.into())
-    }
-
-    /// The number of paths, found in parts that are kept in `work_dir`. Parts that are there
-    /// already are not computed again.
-    pub fn count_in(&self, _work_dir: &std::path::Path) -> Result<BigUint> {
-        todo!()
-    }
-
-    /// Computes one share of the parts that [`Solver::count_in`] needs.
-    pub fn count_share(&self, _work_dir: &std::path::Path, _share: Share) -> Result<()> {
-        todo!()
     }
 
     /// Each length that occurs, shortest first, with its number of paths.
@@ -259,19 +250,5 @@ impl Heatmap {
     /// If `cell` is outside the maze.
     pub fn through(&self, cell: Cell) -> &BigUint {
         &self.through[cell.row * self.cols..][..self.cols][cell.col]
-    }
-}
-
-/// One of several equal shares of a count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Share {
-    number: usize,
-    of: usize,
-}
-
-impl Share {
-    /// Share `number`, from 1, out `of` so many; `None` if there is no such share.
-    pub fn new(number: usize, of: usize) -> Option<Self> {
-        (1..=of).contains(&number).then_some(Self { number, of })
     }
 }
