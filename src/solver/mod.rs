@@ -1,7 +1,9 @@
 //! The library's front door: one maze, one question, and every way to answer it.
 
 mod parts;
+mod lengths;
 mod paths;
+mod samples;
 #[cfg(test)]
 mod tests;
 
@@ -9,20 +11,16 @@ use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use fearless_simd::Level;
-use num_bigint::{BigRng010, BigUint};
-use num_traits::Zero;
-use rand::SeedableRng;
-use rand::rngs::ChaCha8Rng;
+use num_bigint::BigUint;
 
 pub use parts::Share;
 pub use paths::Paths;
 
 use crate::acyclic::Acyclic;
-use crate::backtrack::{CellSets, Walker};
-use crate::census::{Census, Forecast, Measure, Rank, Tally};
+use crate::census::{Census, Forecast, Measure, Tally};
 use crate::engine::{Engine, MODULUS_LIMIT};
 use crate::error::{Error, Result};
-use crate::model::{Cell, Length, Maze, Path, Question};
+use crate::model::{Cell, Length, Maze, Question};
 use crate::reduce::Reduction;
 use crate::resources::{Progress, Resources};
 
@@ -102,66 +100,10 @@ impl<'a> Solver<'a> {
         Ok(self.total(lane.as_slice())?.count() % modulus)
     }
 
-    /// The number of paths, found by walking every one. It is slow, but shares nothing with
-    /// [`Solver::count`].
-    pub fn count_by_walking(&self) -> Result<BigUint> {
-        Ok(self.walker()?.count()?.into())
-    }
-
-    /// Each length that occurs, shortest first, with its number of paths.
-    pub fn lengths(&self) -> Result<Vec<(usize, BigUint)>> {
-        let measure = match self.measure() {
-            Measure::Count => Measure::UpTo(usize::MAX),
-            measure => measure,
-        };
-        self.with_census(measure, &[], |census| Ok(self.wanted(census.total()?).terms().to_vec()))
-    }
-
     /// For each cell, the number of paths through it.
     pub fn heatmap(&self) -> Result<Heatmap> {
         let through = self.with_census(self.measure(), &[], |census| census.heat(self.range()))?;
         Ok(Heatmap { cols: self.maze.cols(), src: self.question.src, through })
-    }
-
-    /// Paths drawn uniformly and independently; none if there is no path. The same seed gives the
-    /// same paths.
-    pub fn samples(&self, how_many: usize, seed: u64) -> Result<Vec<Path>> {
-        self.with_census(self.measure(), &[], |census| {
-            let total = self.wanted(census.total()?);
-            let count = total.count();
-            if count.is_zero() {
-                return Ok(Vec::new());
-            }
-            let mut random = ChaCha8Rng::seed_from_u64(seed);
-            let indices = (0..how_many).map(|_| random.random_biguint_below(&count));
-            census.pick(indices.map(|index| rank_in(&total, index)).collect())
-        })
-    }
-
-    /// The paths, one at a time, sorted by their letters.
-    pub fn paths(&self) -> Result<Paths<'a>> {
-        self.paths_by_walking()
-    }
-
-    /// The same paths as [`Solver::paths`], by backtracking alone. Under filters it can be slow.
-    pub fn paths_by_walking(&self) -> Result<Paths<'a>> {
-        Ok(Paths::walked(self.walker()?))
-    }
-
-    /// The number of different sets of cells that the paths cover, or the first number over
-    /// `limit`. It lists every path, so it is for small mazes.
-    pub fn distinct_cell_sets(&self, limit: Option<u64>) -> Result<u64> {
-        let budget = self.resources.budget();
-        let mut sets = CellSets::new(self.maze, budget);
-        let mut paths = self.paths()?;
-        let mut count = 0;
-        while limit.is_none_or(|limit| count <= limit)
-            && let Some(path) = paths.advance()?
-        {
-            let too_wide = |needed| Error::TooWide { needed: needed as f64, budget };
-            count = sets.insert(path).map_err(too_wide)?;
-        }
-        Ok(count)
     }
 
     /// What [`Solver::count`] would take, found without running it.
@@ -171,12 +113,6 @@ impl<'a> Solver<'a> {
 
     fn total(&self, moduli: &[u32]) -> Result<Tally> {
         self.with_census(self.measure(), moduli, |census| Ok(self.wanted(census.total()?)))
-    }
-
-    fn walker(&self) -> Result<Walker<'a, Error>> {
-        let resources = self.resources.for_new_job();
-        resources.afford(Walker::<Error>::bytes_needed(self.maze, self.question) as f64)?;
-        Walker::new(self.maze, self.question, move || resources.check())
     }
 
     /// The least that tallies must remember to apply the filter on length.
@@ -216,17 +152,6 @@ impl<'a> Solver<'a> {
         resources.hold(reduction.held_bytes());
         ask(&reduction.census(&Engine::new(measure, moduli, resources, level)))
     }
-}
-
-fn rank_in(total: &Tally, index: BigUint) -> Rank {
-    let mut rank = Rank { length: 0, index };
-    for (length, _) in total.terms() {
-        rank.length = *length;
-        if total.claims(&mut rank) {
-            break;
-        }
-    }
-    rank
 }
 
 /// How many paths visit each cell.
