@@ -11,7 +11,6 @@ mod reduce;
 mod resources;
 mod solver;
 
-pub use backtrack::CellSets;
 pub use census::Forecast;
 pub use error::Error;
 pub use input::{

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::model::{Maze, Path};
 
 /// What an allocator may add to a small block.
@@ -11,7 +11,7 @@ const BLOCK_OVERHEAD: usize = 24;
 /// Tells which of a maze's paths cover a set of cells that no earlier one did.
 ///
 /// It is exact: whole sets are kept, and not hashes of them.
-pub struct CellSets<'a> {
+pub(crate) struct CellSets<'a> {
     maze: &'a Maze,
     budget: u64,
     /// Cells are numbered as paths first reach them, so those on no path take no room in a set.
@@ -24,28 +24,13 @@ pub struct CellSets<'a> {
 
 impl<'a> CellSets<'a> {
     /// No sets yet, and `budget` bytes to keep them in.
-    pub fn new(maze: &'a Maze, budget: u64) -> Self {
+    pub(crate) fn new(maze: &'a Maze, budget: u64) -> Self {
         let (numbers, sets) = Default::default();
         Self { maze, budget, numbers, sets, bytes_in_sets: 0, scratch: Vec::new() }
     }
 
     /// Whether no path given so far covers just the cells of `path`.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::TooWide`] if the sets outgrow the budget.
-    pub fn is_new(&mut self, path: &Path) -> Result<bool, Error> {
-        let (before, budget) = (self.sets.len() as u64, self.budget);
-        let after = self.insert(path);
-        Ok(after.map_err(|needed| Error::TooWide { needed: needed as f64, budget })? > before)
-    }
-
-    /// Adds the cells of `path` and returns the number of sets so far.
-    ///
-    /// # Errors
-    ///
-    /// The bytes needed, if they are over the budget. Later sets would need more.
-    pub(crate) fn insert(&mut self, path: &Path) -> Result<u64, u64> {
+    pub(crate) fn is_new(&mut self, path: &Path) -> Result<bool> {
         self.afford(self.numbers.len().max(path.moves().len()), 0)?;
         self.scratch.clear();
         for cell in path.cells() {
@@ -57,20 +42,25 @@ impl<'a> CellSets<'a> {
             }
             self.scratch[word] |= 1 << (number % 64);
         }
-        if !self.sets.contains(&self.scratch[..]) {
-            let block = size_of_val(&self.scratch[..]) + BLOCK_OVERHEAD;
-            self.afford(self.numbers.len(), block)?;
-            self.bytes_in_sets += block;
-            self.sets.insert(self.scratch[..].into());
+        if self.sets.contains(&self.scratch[..]) {
+            return Ok(false);
         }
-        Ok(self.sets.len() as u64)
+        let block = size_of_val(&self.scratch[..]) + BLOCK_OVERHEAD;
+        self.afford(self.numbers.len(), block)?;
+        self.bytes_in_sets += block;
+        Ok(self.sets.insert(self.scratch[..].into()))
     }
 
     /// Whether the budget holds this many numbered cells and one more set of `block` bytes.
-    fn afford(&self, cells: usize, block: usize) -> Result<(), u64> {
+    fn afford(&self, cells: usize, block: usize) -> Result<()> {
         let tables = table_bytes::<(u32, u32)>(cells) + table_bytes::<Box<[u64]>>(self.sets.len());
         let needed = (tables + self.bytes_in_sets + block) as u64;
-        if needed <= self.budget { Ok(()) } else { Err(needed) }
+        let budget = self.budget;
+        if needed <= budget {
+            Ok(())
+        } else {
+            Err(Error::TooWide { needed: needed as f64, budget })
+        }
     }
 }
 

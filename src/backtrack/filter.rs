@@ -1,11 +1,13 @@
 //! The question's filters, applied as a path grows.
 //!
 //! The verdict on a finished path is exact. A prefix is dropped only on cheap evidence: it is too
-//! far from where it has to go, or has stranded a cell that it must visit.
+//! far from where it has to go, or has stranded a cell that it must visit. With fewer than four
+//! moves, its [`Outlooks`] say more.
 
 use std::collections::VecDeque;
 
-use crate::model::{Cell, Length, Maze, Question};
+use super::outlook::Outlooks;
+use crate::model::{Cell, Length, Maze, Move, Moves, Question};
 
 const UNREACHABLE: u32 = u32::MAX;
 
@@ -21,6 +23,7 @@ pub(super) struct Filter<'a> {
     /// The required cells, other than the destination, that the path has yet to visit.
     missing: usize,
     detours: Vec<(usize, Cell)>,
+    outlooks: Option<Outlooks>,
     /// The fewest moves that a path may have.
     pub(super) least: usize,
     /// The most moves that a path may have.
@@ -30,15 +33,11 @@ pub(super) struct Filter<'a> {
 }
 
 impl<'a> Filter<'a> {
-    /// Whether `question` may reject a path at all.
-    pub(super) fn is_needed(question: &Question) -> bool {
-        question.cover_all || !question.via.is_empty() || question.length != Length::ANY
-    }
-
-    /// `None` if plainly no path passes. The shortest and the longest are left to the caller.
+    /// `None` if plainly no path passes. The shortest and the longest are left to the caller,
+    /// though with fewer than four moves `least` and `most` are their lengths.
     pub(super) fn new(maze: &'a Maze, question: &Question) -> Option<Self> {
         let (src, dst) = (maze.index(question.src), maze.index(question.dst));
-        let distance = distances(maze, question);
+        let distance = distances(maze, question.dst, question.moves);
         let mut required = vec![false; maze.area()];
         for (cell, required) in required.iter_mut().enumerate() {
             *required = question.cover_all && maze.is_open_at(cell);
@@ -53,33 +52,63 @@ impl<'a> Filter<'a> {
         (required[src], required[dst]) = (false, false);
         let missing = required.iter().filter(|&&required| required).count();
 
-        let (least, most) = match question.length {
+        let (mut least, mut most) = match question.length {
             Length::Between(least, most) => (least, most),
             Length::Shortest | Length::Longest => (0, usize::MAX),
         };
+        // The distances alone lead along the shortest paths.
+        let needs_outlooks = src != dst && (missing > 0 || question.length != Length::Shortest);
+        let outlooks =
+            needs_outlooks.then(|| Outlooks::new(maze, question.moves, dst, &required)).flatten();
+        if let Some(outlooks) = &outlooks {
+            let best = outlooks.best(src, question.moves);
+            (best.goals as usize > missing).then_some(())?;
+            least = least.max(best.fewest_moves as usize);
+            most = most.min(best.most_moves as usize);
+        }
         let direct = distance[src] as usize;
         let most = most.min(longest_conceivable(&distance, direct));
         let least = least.max(direct).max(missing + usize::from(src != dst));
         // A grid is bipartite, so all lengths are odd or all are even.
         let least = least.saturating_add((least - direct) % 2);
-        let detours = question.via.iter().take(DETOURS).map(|&cell| (maze.index(cell), cell));
-        let detours = detours.collect();
+        let detours = question.via.iter().take(DETOURS).filter(|_| question.length != Length::ANY);
+        let detours = detours.map(|&cell| (maze.index(cell), cell)).collect();
         (least <= most).then(|| {
             let most = most - (most - direct) % 2;
-            Self { maze, dst, distance, required, missing, detours, least, most, cut_short: false }
+            let cut_short = false;
+            Self {
+                maze,
+                dst,
+                distance,
+                required,
+                missing,
+                detours,
+                outlooks,
+                least,
+                most,
+                cut_short,
+            }
         })
     }
 
     /// Whether a path may go on whose move number `length` leads from `from` to the unvisited `to`.
+    #[inline(always)]
     pub(super) fn admits(
         &mut self,
         from: usize,
+        step: Move,
         to: usize,
         length: usize,
         visited: &[bool],
     ) -> bool {
         if to == self.dst {
             return self.missing == 0 && length >= self.least;
+        }
+        if let Some(outlooks) = &self.outlooks {
+            let ahead = outlooks.best(from, Moves::NONE.with(step));
+            return ahead.goals as usize > self.missing
+                && length - 1 + ahead.fewest_moves as usize <= self.most
+                && length - 1 + ahead.most_moves as usize >= self.least;
         }
         if self.missing > 0 && self.strands_a_cell(from, to, visited) {
             return false;
@@ -118,16 +147,16 @@ impl<'a> Filter<'a> {
     }
 }
 
-/// For each cell, the fewest allowed moves to the destination.
-fn distances(maze: &Maze, question: &Question) -> Vec<u32> {
-    let dst = maze.index(question.dst);
+/// For each cell, the fewest `moves` to `dst`, or `u32::MAX`.
+pub(crate) fn distances(maze: &Maze, dst: Cell, moves: Moves) -> Vec<u32> {
+    let dst = maze.index(dst);
     let mut distance = vec![UNREACHABLE; maze.area()];
     distance[dst] = 0;
     let mut queue = VecDeque::from([dst]);
     while let Some(cell) = queue.pop_front() {
         for side in maze.exits_at(cell) {
             let before = maze.step(cell, side);
-            if question.moves.contains(side.opposite()) && distance[before] == UNREACHABLE {
+            if moves.contains(side.opposite()) && distance[before] == UNREACHABLE {
                 distance[before] = distance[cell] + 1;
                 queue.push_back(before);
             }

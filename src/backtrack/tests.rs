@@ -1,28 +1,28 @@
 //! The walker against plain brute force, and its promises about effort.
 
-use std::cell::Cell as Counter;
 use std::collections::BTreeSet;
 use std::convert::Infallible;
 
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use super::{CellSets, Guide, Walker};
-use crate::model::{Cell, Length, Maze, Move, Path, Question};
+use super::{Halt, Walker};
+use crate::model::{Cell, Length, Maze, Move, Moves, Path, Question};
 
 fn walker<'a>(maze: &'a Maze, question: &Question) -> Walker<'a, Infallible> {
     Walker::new(maze, question, || Ok(())).unwrap()
 }
 
-fn list(mut walker: Walker<Infallible>) -> Vec<Path> {
-    std::iter::from_fn(|| walker.advance().unwrap().cloned()).collect()
+fn list(walker: &mut Walker<Infallible>) -> Vec<Path> {
+    std::iter::from_fn(|| (walker.search() == Ok(Halt::Found)).then(|| walker.path().clone()))
+        .collect()
 }
 
 fn open(side: usize) -> Maze {
     Maze::from_fn(side, side, |_| true)
 }
 
-fn brute_force(maze: &Maze, question: &Question) -> Vec<Path> {
+pub(crate) fn brute_force(maze: &Maze, question: &Question) -> Vec<Path> {
     let mut paths = Vec::new();
     let mut prefixes = vec![Path { start: question.src, moves: Vec::new() }];
     while let Some(path) = prefixes.pop() {
@@ -70,23 +70,19 @@ fn random_case(rng: &mut ChaCha8Rng) -> (Maze, Question) {
     (maze, question)
 }
 
-/// Records the steps offered to it, and refuses those into one cell.
-struct Spy<'a> {
-    pushes: &'a Counter<usize>,
-    depth: &'a Counter<usize>,
-    barred: Option<usize>,
-}
-
-impl Guide<Infallible> for Spy<'_> {
-    fn push(&mut self, _: Move, to: usize) -> Result<bool, Infallible> {
-        self.pushes.update(|pushes| pushes + 1);
-        self.depth.update(|depth| depth + 1);
-        Ok(Some(to) != self.barred)
-    }
-
-    fn pop(&mut self) {
-        self.depth.update(|depth| depth - 1);
-    }
+pub(crate) fn random_filtered_case(rng: &mut ChaCha8Rng) -> (Maze, Question) {
+    let (maze, mut question) = random_case(rng);
+    question.via = (0..rng.random_range(0..3)).map(|_| random_cell(&maze, rng)).collect();
+    question.cover_all = rng.random_bool(0.2);
+    let least = rng.random_range(0..10);
+    question.length = match rng.random_range(0..6) {
+        0 => Length::Shortest,
+        1 => Length::Longest,
+        2 => Length::Between(least, usize::MAX),
+        3 => Length::Between(least, rng.random_range(0..20)),
+        _ => Length::ANY,
+    };
+    (maze, question)
 }
 
 #[test]
@@ -94,12 +90,12 @@ fn lists_what_brute_force_does_and_wastes_no_step() {
     let rng = &mut ChaCha8Rng::seed_from_u64(1);
     for _ in 0..4000 {
         let (maze, question) = random_case(rng);
-        let (pushes, depth) = (&Counter::new(0), &Counter::new(0));
-        let paths = list(walker(&maze, &question).guided_by(Spy { pushes, depth, barred: None }));
+        let walker = &mut walker(&maze, &question);
+        let paths = list(walker);
         assert_eq!(paths, brute_force(&maze, &question), "{maze:?} {question:?}");
         let prefixes = paths.iter().flat_map(|p| (1..=p.moves.len()).map(|len| &p.moves[..len]));
-        assert_eq!(pushes.get(), prefixes.collect::<BTreeSet<_>>().len(), "{maze:?} {question:?}");
-        assert_eq!(depth.get(), 0);
+        let prefixes = prefixes.collect::<BTreeSet<_>>().len();
+        assert_eq!(walker.steps, prefixes as u64, "{maze:?} {question:?}");
     }
 }
 
@@ -108,73 +104,36 @@ fn filters_as_brute_force_does() {
     let rng = &mut ChaCha8Rng::seed_from_u64(2);
     let mut answered = 0;
     for _ in 0..8000 {
-        let (maze, mut question) = random_case(rng);
-        question.via = (0..rng.random_range(0..3)).map(|_| random_cell(&maze, rng)).collect();
-        question.cover_all = rng.random_bool(0.2);
-        let least = rng.random_range(0..10);
-        question.length = match rng.random_range(0..6) {
-            0 => Length::Shortest,
-            1 => Length::Longest,
-            2 => Length::Between(least, usize::MAX),
-            3 => Length::Between(least, rng.random_range(0..20)),
-            _ => Length::ANY,
-        };
+        let (maze, question) = random_filtered_case(rng);
         let expected = brute_force(&maze, &question);
-        assert_eq!(list(walker(&maze, &question)), expected, "{maze:?} {question:?}");
+        assert_eq!(list(&mut walker(&maze, &question)), expected, "{maze:?} {question:?}");
         answered += usize::from(!expected.is_empty());
     }
     assert!(answered > 1000, "only {answered} cases had a path");
 }
 
 #[test]
-fn a_guide_prunes() {
-    let maze = open(3);
-    let (pushes, depth) = (&Counter::new(0), &Counter::new(0));
-    let spy = Spy { pushes, depth, barred: Some(maze.index(Cell::new(1, 1))) };
-    let paths = list(walker(&maze, &Question::corner_to_corner(&maze)).guided_by(spy));
-    assert_eq!(paths.iter().map(Path::to_string).collect::<Vec<_>>(), ["DDRR", "RRDD"]);
-    assert_eq!(depth.get(), 0);
-}
-
-#[test]
 fn finds_a_long_first_path_without_a_step_back() {
     let maze = open(300);
-    let question = Question::between(Cell::new(299, 299), Cell::new(0, 0));
-    let (pushes, depth) = (&Counter::new(0), &Counter::new(0));
-    let mut walker = walker(&maze, &question).guided_by(Spy { pushes, depth, barred: None });
-    assert_eq!(walker.advance().unwrap().unwrap().moves.len(), 89_700);
-    assert_eq!(pushes.get(), 89_700);
+    let mut walker = walker(&maze, &Question::between(Cell::new(299, 299), Cell::new(0, 0)));
+    assert_eq!(walker.search(), Ok(Halt::Found));
+    assert_eq!((walker.path().moves.len(), walker.steps), (89_700, 89_700));
 }
 
 #[test]
-fn a_failed_check_ends_the_walk() {
-    let maze = open(12);
-    let question = Question::corner_to_corner(&maze);
-    let mut walker = Walker::new(&maze, &question, || Err("stop")).unwrap();
-    while let Ok(path) = walker.advance() {
-        assert!(path.is_some());
+fn filters_with_three_moves_take_no_wrong_turn() {
+    let maze = Maze::from_fn(200, 200, |cell| (cell.row * 7 + cell.col * cell.col * 3) % 23 != 5);
+    for length in [Length::ANY, Length::Shortest, Length::Longest, Length::Between(9000, 99_999)] {
+        let (moves, via) = (Moves::ALL.without(Move::Up), vec![Cell::new(50, 150)]);
+        let question = Question { moves, via, length, ..Question::corner_to_corner(&maze) };
+        let mut walker = walker(&maze, &question);
+        assert_eq!(walker.search(), Ok(Halt::Found));
+        assert!(walker.steps <= 6 * walker.path().moves.len() as u64, "{length:?}");
     }
-    assert_eq!(walker.advance(), Ok(None));
 }
 
 #[test]
 fn counts_an_open_grid() {
     let maze = open(5);
     assert_eq!(walker(&maze, &Question::corner_to_corner(&maze)).count(), Ok(8512));
-}
-
-#[test]
-fn counts_sets_of_cells_within_a_budget() {
-    let sets_of = |maze: &Maze, budget| {
-        let mut sets = CellSets::new(maze, budget);
-        let paths = list(walker(maze, &Question::corner_to_corner(maze)));
-        paths.iter().try_fold(0, |_, path| sets.insert(path))
-    };
-    let counts = [1, 2, 3, 4, 5].map(|side| sets_of(&open(side), 1 << 20));
-    assert_eq!(counts, [1, 2, 11, 138, 4458].map(Ok));
-    assert!(sets_of(&open(5), 10_000).is_err_and(|needed| needed > 10_000));
-
-    // Sets of more than one word.
-    let tailed = Maze::from_fn(3, 100, |cell| cell.row == 2 || cell.col < 3);
-    assert_eq!(sets_of(&tailed, 1 << 20), Ok(11));
 }

@@ -3,19 +3,25 @@
 use super::faces::{Faces, Visit};
 use super::filter::Filter;
 use super::one_way;
+use super::outlook::Outlook;
 use crate::model::{Length, Maze, Move, Moves, Path, Question};
 
 /// Steps between two calls of the caller's check: about a millisecond's worth.
-const STEPS_PER_CHECK: u32 = 1 << 16;
+const STEPS_PER_CHECK: u64 = 1 << 16;
 
-/// Knows more than the walker about which prefixes are worth extending.
-pub(crate) trait Guide<E> {
-    /// Extends the prefix by `step`, to the cell of index `to`, which may be the destination, and
-    /// says whether the walk should go there. Whatever the answer, a `pop` undoes it later.
-    fn push(&mut self, step: Move, to: usize) -> Result<bool, E>;
+/// The fewest idle steps after which a walker stalls: no help could come sooner.
+const LEAST_PATIENCE: u64 = 1 << 15;
 
-    /// Takes back the last step.
-    fn pop(&mut self);
+/// Each move of a path that is found excuses so many steps: what it costs to find it otherwise.
+const STEPS_PER_MOVE: u64 = 16;
+
+/// Why a search has returned.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Halt {
+    Found,
+    Finished,
+    /// The filters have rejected too much: see [`Walker::allow`].
+    Stalled,
 }
 
 /// What tells the exits that can still reach the destination.
@@ -31,7 +37,7 @@ struct Frame {
     visit: Visit,
 }
 
-/// What the last call of `advance` left.
+/// What the last search left.
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     /// The ends are one cell, and the path of no moves is still to be given.
@@ -57,15 +63,22 @@ pub(crate) struct Walker<'a, E> {
     visited: Vec<bool>,
     compass: Compass,
     filter: Option<Filter<'a>>,
-    guide: Option<Box<dyn Guide<E> + 'a>>,
     check: Box<dyn Fn() -> Result<(), E> + 'a>,
-    steps: u32,
+    pub(super) steps: u64,
+    /// Those of the steps that the paths found have made up for.
+    excused: u64,
+    /// How many other steps make the walker stall.
+    pub(crate) patience: u64,
 }
 
 impl<'a, E> Walker<'a, E> {
     /// An upper bound on the memory of a walk, reached only by a path through every open cell.
     pub(crate) fn bytes_needed(maze: &Maze, question: &Question) -> u64 {
-        let per_cell = if Filter::is_needed(question) { 11 } else { 6 };
+        let per_cell = match (question.has_filter(), question.moves) {
+            (false, _) => 6,
+            (true, Moves::ALL) => 11,
+            (true, moves) => 11 + (moves.len() * size_of::<Outlook>()) as u64,
+        };
         let per_open_cell = 1 + size_of::<Frame>() + size_of::<Move>();
         per_cell * maze.area() as u64 + (per_open_cell * maze.open_cells()) as u64
     }
@@ -90,35 +103,71 @@ impl<'a, E> Walker<'a, E> {
             visited: vec![false; maze.area()],
             compass: Compass::OneWay(Vec::new()),
             filter: None,
-            guide: None,
             check: Box::new(check),
             steps: 0,
+            excused: 0,
+            patience: u64::MAX,
         };
         if walker.prepare(question).is_some() {
             match question.length {
                 Length::Between(..) => walker.start(),
                 Length::Shortest => walker.start_on_shortest()?,
+                Length::Longest if question.moves != Moves::ALL => {
+                    walker.bounds().least = walker.bounds().most;
+                    walker.start();
+                }
                 Length::Longest => walker.start_on_longest()?,
             }
         }
         Ok(walker)
     }
 
-    /// Lets `guide` prune the walk, which must not have begun.
-    pub(crate) fn guided_by(self, guide: impl Guide<E> + 'a) -> Self {
-        Self { guide: Some(Box::new(guide)), ..self }
+    /// Walks until [`Walker::path`] is the next path, there is none, or patience runs out.
+    #[inline]
+    pub(crate) fn search(&mut self) -> Result<Halt, E> {
+        if self.filter.is_some() { self.walk::<true>() } else { self.walk::<false>() }
     }
 
-    /// The next path. After an error there are no more.
-    pub(crate) fn advance(&mut self) -> Result<Option<&Path>, E> {
-        let found = self.search().inspect_err(|_| self.stack.clear())?;
-        Ok(found.then_some(&self.path))
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// From now on, a search under filters stalls once about so many steps have been in vain.
+    pub(crate) fn allow(&mut self, steps: u64) {
+        // Even a walk that makes no mistake may take a step for each cell.
+        self.patience = steps.max(LEAST_PATIENCE).max(self.maze.area() as u64);
+        self.excused = self.steps;
+    }
+
+    /// The prefix that a stalled walker would try next. It has found every path that sorts before.
+    pub(crate) fn next_prefix(&self) -> Vec<Move> {
+        let untried = self.stack.last().map_or(Moves::NONE, |frame| frame.untried);
+        self.path.moves.iter().copied().chain(untried.take(1)).collect()
+    }
+
+    /// The lengths of those beginnings of the prefix that have a move left to try.
+    pub(crate) fn forks(&self) -> impl Iterator<Item = usize> {
+        (0..self.stack.len()).filter(|&depth| self.stack[depth].untried != Moves::NONE)
+    }
+
+    /// The fewest and the most moves of the paths that it finds, as far as it knows them.
+    pub(crate) fn length_bounds(&self) -> [usize; 2] {
+        self.filter.as_ref().map_or([0, usize::MAX], |filter| [filter.least, filter.most])
+    }
+
+    /// Skips what is left of the paths that begin with the first `depth` moves of the prefix.
+    pub(crate) fn abandon_from(&mut self, depth: usize) {
+        self.stage = Stage::Walking;
+        self.path.moves.truncate(self.stack.len().saturating_sub(1));
+        while self.stack.len() > depth {
+            self.retreat::<true>();
+        }
     }
 
     /// The number of paths that are left.
     pub(crate) fn count(mut self) -> Result<u64, E> {
         let mut count = 0;
-        while self.search()? {
+        while self.search()? == Halt::Found {
             count += 1;
         }
         Ok(count)
@@ -129,7 +178,7 @@ impl<'a, E> Walker<'a, E> {
         let maze = self.maze;
         let index = |end| maze.is_open(end).then(|| maze.index(end));
         (self.head, self.dst) = (index(question.src)?, index(question.dst)?);
-        if Filter::is_needed(question) {
+        if question.has_filter() {
             self.filter = Some(Filter::new(maze, question)?);
         }
         self.compass = match question.moves {
@@ -141,7 +190,7 @@ impl<'a, E> Walker<'a, E> {
 
     /// Begins the walk, or begins it again, at the source.
     fn start(&mut self) {
-        self.abandon();
+        self.abandon_from(0);
         if self.head == self.dst {
             self.stage = Stage::Standing;
         } else {
@@ -150,17 +199,6 @@ impl<'a, E> Walker<'a, E> {
                 Compass::OneWay(useful) => useful[self.head],
             };
             self.enter::<true>(self.head, onward & self.maze.exits_at(self.head), Visit::default());
-        }
-    }
-
-    /// Goes back to before the start.
-    fn abandon(&mut self) {
-        if self.stage == Stage::Arrived {
-            self.take_back::<true>();
-        }
-        self.stage = Stage::Walking;
-        while !self.stack.is_empty() {
-            self.retreat::<true>();
         }
     }
 
@@ -173,7 +211,7 @@ impl<'a, E> Walker<'a, E> {
         for length in (self.bounds().least..=self.bounds().most).step_by(2) {
             (self.bounds().most, self.bounds().cut_short) = (length, false);
             self.start();
-            if self.search()? {
+            if self.search()? == Halt::Found {
                 self.start();
                 break;
             } else if !self.bounds().cut_short {
@@ -186,7 +224,7 @@ impl<'a, E> Walker<'a, E> {
     fn start_on_longest(&mut self) -> Result<(), E> {
         let mut longest = None;
         self.start();
-        while longest != Some(self.bounds().most) && self.search()? {
+        while longest != Some(self.bounds().most) && self.search()? == Halt::Found {
             longest = longest.max(Some(self.path.moves.len()));
         }
         if let Some(length) = longest {
@@ -196,33 +234,32 @@ impl<'a, E> Walker<'a, E> {
         Ok(())
     }
 
-    /// Walks until `path` is the next path, and returns whether there was one.
-    fn search(&mut self) -> Result<bool, E> {
-        match (&self.filter, &self.guide) {
-            (None, None) => self.walk::<false>(),
-            _ => self.walk::<true>(),
-        }
-    }
-
-    /// Without `PRUNED`, the tests for a filter and a guide are compiled away.
-    fn walk<const PRUNED: bool>(&mut self) -> Result<bool, E> {
+    /// Without `PRUNED`, the tests for a filter and for patience are compiled away.
+    fn walk<const PRUNED: bool>(&mut self) -> Result<Halt, E> {
         match std::mem::replace(&mut self.stage, Stage::Walking) {
-            Stage::Standing => return Ok(true),
-            Stage::Arrived => self.take_back::<PRUNED>(),
+            Stage::Standing => return Ok(Halt::Found),
+            Stage::Arrived => _ = self.path.moves.pop(),
             Stage::Walking => {}
         }
         while let Some(frame) = self.stack.last_mut() {
+            if PRUNED && self.steps - self.excused > self.patience && frame.untried != Moves::NONE {
+                return Ok(Halt::Stalled);
+            }
             let visit = frame.visit;
             match frame.untried.next() {
                 None => self.retreat::<PRUNED>(),
                 Some(step) if self.descend::<PRUNED>(step, visit)? => {
                     self.stage = Stage::Arrived;
-                    return Ok(true);
+                    if PRUNED {
+                        let earned = STEPS_PER_MOVE * self.path.moves.len() as u64;
+                        self.excused = self.steps.min(self.excused + earned);
+                    }
+                    return Ok(Halt::Found);
                 }
                 Some(_) => {}
             }
         }
-        Ok(false)
+        Ok(Halt::Finished)
     }
 
     /// Makes `step` and then always the first move, and returns whether the path arrived.
@@ -230,12 +267,18 @@ impl<'a, E> Walker<'a, E> {
     fn descend<const PRUNED: bool>(&mut self, mut step: Move, mut visit: Visit) -> Result<bool, E> {
         let mut here = self.head;
         loop {
-            self.steps = self.steps.wrapping_add(1);
+            let next = here.wrapping_add(self.strides[step as usize]);
+            if self.visited[next] {
+                return Ok(false);
+            }
+            self.steps += 1;
             if self.steps.is_multiple_of(STEPS_PER_CHECK) {
                 (self.check)()?;
             }
-            let next = here.wrapping_add(self.strides[step as usize]);
-            if self.visited[next] || (PRUNED && !self.admits(step, next)?) {
+            if PRUNED
+                && let Some(filter) = &mut self.filter
+                && !filter.admits(here, step, next, self.path.moves.len() + 1, &self.visited)
+            {
                 return Ok(false);
             }
             self.path.moves.push(step);
@@ -261,21 +304,6 @@ impl<'a, E> Walker<'a, E> {
         }
     }
 
-    fn admits(&mut self, step: Move, next: usize) -> Result<bool, E> {
-        if let Some(filter) = &mut self.filter
-            && !filter.admits(self.head, next, self.path.moves.len() + 1, &self.visited)
-        {
-            return Ok(false);
-        }
-        if let Some(guide) = &mut self.guide
-            && !guide.push(step, next)?
-        {
-            guide.pop();
-            return Ok(false);
-        }
-        Ok(true)
-    }
-
     #[inline(always)]
     fn enter<const PRUNED: bool>(&mut self, cell: usize, untried: Moves, visit: Visit) {
         self.visited[cell] = true;
@@ -294,20 +322,11 @@ impl<'a, E> Walker<'a, E> {
             filter.leave(cell);
         }
         // The source's colours stay, since every way out of it paints them anew.
-        if let (Some(frame), Some(&step)) = (self.stack.pop(), self.path.moves.last()) {
+        if let (Some(frame), Some(step)) = (self.stack.pop(), self.path.moves.pop()) {
             self.head = cell.wrapping_sub(self.strides[step as usize]);
-            self.take_back::<PRUNED>();
             if let Compass::FourWays(faces) = &mut self.compass {
                 faces.forget(cell, frame.visit);
             }
-        }
-    }
-
-    #[inline(always)]
-    fn take_back<const PRUNED: bool>(&mut self) {
-        self.path.moves.pop();
-        if PRUNED && let Some(guide) = &mut self.guide {
-            guide.pop();
         }
     }
 }

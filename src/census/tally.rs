@@ -64,6 +64,18 @@ impl Tally {
         self.0.iter().map(|term| &term.1).sum()
     }
 
+    /// The path at `index` among those of every length together.
+    pub(crate) fn rank(&self, index: BigUint) -> Rank {
+        let mut rank = Rank { length: 0, index };
+        for (length, count) in self.terms() {
+            rank.length = *length;
+            if claims(count, &mut rank.index) {
+                break;
+            }
+        }
+        rank
+    }
+
     /// Whether `rank` falls in this summand. If not, it becomes a rank among the later ones.
     pub(crate) fn claims(&self, rank: &mut Rank) -> bool {
         self.count_of(rank.length).is_some_and(|count| claims(count, &mut rank.index))

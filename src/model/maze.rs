@@ -107,6 +107,15 @@ impl Maze {
         }
     }
 
+    /// Makes the cell a wall.
+    pub(crate) fn fill(&mut self, index: usize) {
+        for side in self.exits_at(index) {
+            let neighbour = self.step(index, side);
+            self.cells[neighbour] &= !side.opposite().bit();
+        }
+        self.cells[index] = 0;
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.rows

@@ -39,6 +39,11 @@ impl Question {
     pub fn corner_to_corner(maze: &Maze) -> Self {
         Self::between(Cell::new(0, 0), Cell::new(maze.rows() - 1, maze.cols() - 1))
     }
+
+    /// Whether a path that makes only the allowed moves may still be rejected.
+    pub(crate) fn has_filter(&self) -> bool {
+        self.cover_all || !self.via.is_empty() || self.length != Length::ANY
+    }
 }
 
 /// A filter on a path's number of moves.

@@ -1,8 +1,9 @@
 //! The library's front door: one maze, one question, and every way to answer it.
 
-mod parts;
 mod lengths;
+mod parts;
 mod paths;
+mod race;
 mod samples;
 #[cfg(test)]
 mod tests;

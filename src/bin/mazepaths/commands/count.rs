@@ -4,7 +4,6 @@ use std::num::NonZeroU64;
 
 use anyhow::Context;
 use clap::error::ErrorKind;
-use mazepaths::CellSets;
 use num_bigint::BigUint;
 
 use crate::args::{Count, Engine};
@@ -12,15 +11,6 @@ use crate::failure::CountingSets;
 use crate::job::Job;
 use crate::output;
 use crate::render::path::PathWriter;
-
-/// A rough pace of listing, to tell when counting all paths beats walking up to the limit.
-const PATHS_A_SECOND: f64 = 1e7;
-
-/// Up to this limit, walking costs less than asking for a forecast may.
-const ALWAYS_WALKED: u64 = 100_000;
-
-/// Without `--memory`: room for over ten million sets, which is more than anyone reads.
-const BYTES_FOR_SHOWN_SETS: u64 = 1 << 30;
 
 pub fn run(args: &Count) -> anyhow::Result<()> {
     if args.work_dir.is_some() && args.engine == Engine::Backtrack {
@@ -36,34 +26,19 @@ pub fn run(args: &Count) -> anyhow::Result<()> {
 /// The count, but any number above the limit may stand for a larger one, and any number for
 /// another with the same remainder.
 fn count(job: &Job, args: &Count) -> anyhow::Result<BigUint> {
-    if args.distinct_cells {
-        let sets = match (args.show, args.engine) {
-            (None, Engine::Auto) => {
-                job.solver.distinct_cell_sets(args.limit.map(NonZeroU64::get)).map_err(Into::into)
-            }
-            _ => walk(job, args),
-        };
-        return Ok(sets.context(CountingSets)?.into());
-    }
-    if must_walk(job, args) {
-        return Ok(walk(job, args)?.into());
-    }
-    Ok(match (&args.work_dir, &args.modulus) {
-        (Some(folder), _) => job.solver.count_in(folder)?,
-        (None, Some(modulus)) => job.solver.count_modulo(modulus)?,
-        (None, None) => job.solver.count()?,
+    let (solver, limit) = (&job.solver, args.limit.map(NonZeroU64::get));
+    let backtracks = args.engine == Engine::Backtrack;
+    Ok(match (limit, &args.work_dir, &args.modulus) {
+        _ if args.distinct_cells => walk(job, args).context(CountingSets)?.into(),
+        _ if args.show.is_some() || (backtracks && limit.is_some()) => walk(job, args)?.into(),
+        _ if backtracks => solver.count_by_walking()?,
+        (Some(limit), ..) => {
+            solver.count_up_to(limit)?.map_or(BigUint::from(limit) + 1_u8, Into::into)
+        }
+        (None, Some(folder), _) => solver.count_in(folder)?,
+        (None, None, Some(modulus)) => solver.count_modulo(modulus)?,
+        (None, None, None) => solver.count()?,
     })
-}
-
-fn must_walk(job: &Job, args: &Count) -> bool {
-    let counting_is_quicker = |limit: NonZeroU64| {
-        let walking = limit.get() as f64 / PATHS_A_SECOND;
-        limit.get() > ALWAYS_WALKED
-            && job.solver.forecast().is_ok_and(|count| count.fits && count.seconds < walking)
-    };
-    args.show.is_some()
-        || args.engine == Engine::Backtrack
-        || args.limit.is_some_and(|limit| !counting_is_quicker(limit))
 }
 
 /// Goes through the paths, showing them if asked, until one is past the limit.
@@ -72,17 +47,13 @@ fn walk(job: &Job, args: &Count) -> anyhow::Result<u64> {
         Engine::Auto => job.solver.paths()?,
         Engine::Backtrack => job.solver.paths_by_walking()?,
     };
-    let budget = args.common.resources.memory.unwrap_or(BYTES_FOR_SHOWN_SETS);
-    let mut sets = args.distinct_cells.then(|| CellSets::new(&job.reading.maze, budget));
+    if args.distinct_cells {
+        paths = paths.distinct_cells();
+    }
     let mut writer = args.show.map(|style| PathWriter::new(&job.reading.maze, style, job.json));
     let limit = args.limit.map_or(u64::MAX, NonZeroU64::get);
     let mut found = 0;
     while let Some(path) = paths.advance()? {
-        if let Some(sets) = &mut sets
-            && !sets.is_new(path)?
-        {
-            continue;
-        }
         found += 1;
         if found > limit {
             break;
