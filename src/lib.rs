@@ -10,6 +10,7 @@ mod model;
 mod reduce;
 mod resources;
 mod solver;
+mod work_dir;
 
 pub use census::Forecast;
 pub use error::Error;
