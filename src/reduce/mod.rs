@@ -87,6 +87,11 @@ impl<'a> Reduction<'a> {
         self.cost.held_bytes
     }
 
+    /// The independent cycles that paths between the ends can use.
+    pub(crate) fn loops(&self) -> usize {
+        self.outline.loops
+    }
+
     /// The ways through every part of the tree, for a pass that runs back down it.
     fn ways_of_parts(&self, core_totals: &[Tally], pulse: &mut Pulse) -> Result<Vec<Tally>> {
         let Outline { parts, root, edge_parts, .. } = &self.outline;

@@ -8,6 +8,7 @@ mod questions;
 #[cfg(unix)]
 mod stopping;
 mod usage;
+mod work_dir;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
@@ -24,6 +25,15 @@ fn spawn<'a>(args: impl IntoIterator<Item = &'a str>) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_mazepaths"));
     command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command.spawn().unwrap()
+}
+
+/// Runs the binary after shell commands that set its `limits`.
+#[cfg(unix)]
+fn run_under<'a>(limits: &str, args: impl IntoIterator<Item = &'a str>, maze: &str) -> Run {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!(r#"{limits} && exec "$0" "$@""#), env!("CARGO_BIN_EXE_mazepaths")]);
+    shell.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    Run::of(feed(shell.spawn().unwrap(), maze))
 }
 
 fn feed(mut child: Child, maze: &str) -> Child {
