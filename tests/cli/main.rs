@@ -4,6 +4,7 @@
 
 mod count;
 mod heatmap;
+mod memory;
 mod questions;
 #[cfg(unix)]
 mod stopping;

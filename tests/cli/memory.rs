@@ -1,0 +1,38 @@
+use crate::{open, run};
+
+/// OEIS A007764.
+const OPEN_15: &str = "227449714676812739631826459327989863387613323440\n";
+
+/// A figure from the forecast for an open 15×15.
+fn forecast(key: &str, options: &str) -> u64 {
+    let json = run(&format!("inspect --json {options}"), &open(15, 15)).answer();
+    let rest = json.split_once(&format!(r#""{key}":"#)).unwrap().1;
+    rest.split([',', '}']).next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn less_memory_takes_more_passes_to_the_same_count() {
+    let tight = format!("--threads 2 --memory {}B", forecast("bytes", "--threads 2") / 2);
+    assert_eq!(forecast("passes", "--threads 2"), 1);
+    assert!(forecast("passes", &tight) > 1);
+    assert_eq!(run(&format!("count {tight}"), &open(15, 15)).answer(), OPEN_15);
+}
+
+#[test]
+fn a_count_that_cannot_fit_is_refused_with_remedies() {
+    let words = ["this needs", "the budget is 1.0 MB", "--limit", "--moves", "--length shortest"];
+    run("count --memory 1MB", &open(16, 16)).fails(3, &words);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_on_address_space_is_the_default_budget() {
+    let one_pass = forecast("bytes", "--threads 1");
+    let limit = format!("ulimit -v {}", one_pass * 9 / 10 / 1024);
+    let under_limit =
+        |args: &str, side| crate::run_under(&limit, args.split(' '), &open(side, side));
+    assert!(!under_limit("inspect --json --threads 1", 15).answer().contains(r#""passes":1,"#));
+    assert_eq!(under_limit("count --threads 1", 15).answer(), OPEN_15);
+    assert_eq!(under_limit("count --threads 2", 15).answer(), OPEN_15);
+    under_limit("count --threads 1", 19).fails(3, &["the budget is"]);
+}
