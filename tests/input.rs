@@ -63,6 +63,7 @@ fn tables_as_programs_write_them() {
         "TRUE\tTRUE\tFALSE\nFALSE\tTRUE\tTRUE",
         "# 2 x 3\n1.0e+00 1. -0.0  # top row\n// middle\n0 1 1\n# end",
         "0,1,2\n1,1,0\n0,1,1",
+        ",0.0,1.0,2.0\n0.0,1.0,1.0,0.0\n1.0,0.0,1.0,1.0",
         "A,B,C\n1,1,0\n0,1,1",
         "row,0,1,2\n0,1,1,0\n1,0,1,1",
         "   0  1  2\n0  1  1  0\n1  0  1  1",
@@ -73,6 +74,9 @@ fn tables_as_programs_write_them() {
         "My maze (1 = open, 0 = wall)\n=====\n2x3\n\n110\n011",
         "3 2\n1 1 0\n0 1 1",
         "2\n3\n..#\n#..",
+        "\"2\",\"3\"\n\"1\",\"1\",\"0\"\n\"0\",\"1\",\"1\"",
+        "2 X 3  # rows, columns\n110\n011",
+        "0,1.0,1.0,0.0\n1,0.0,1.0,1.0",
     ] {
         assert_reads(text, "", SMALL);
     }
@@ -109,6 +113,8 @@ fn lists_as_code_holds_them() {
         assert_reads(text, "", SMALL);
     }
     assert_reads("[\n [\n  1,\n  1\n ]\n]", "", "11 0,0 0,1");
+    assert_reads(r#"["1", "0", "1"]"#, "", "1/0/1 0,0 2,0");
+    assert_reads(r#"[["1", "0", "1"]]"#, "", "101 0,0 0,2");
 }
 
 #[test]
@@ -160,10 +166,46 @@ fn a_damaged_first_row_is_no_title() {
     {
         assert_refuses(format!("{first}\n1,1,1,1\n1,0,1,1"), "", &["line 1"]);
     }
+    assert_refuses("NaN110\n1111\n1011", "", &["line 1"]);
     assert_refuses("#START#\n#     #\n#######", "", &["line 1"]);
     assert_refuses("1 1 0]\n[1 1 1]", "--open 1", &["line 1"]);
     assert_reads("###\n000\n000", "--open 0", "000/111/111 0,0 2,2");
     assert_reads("qwrt\nuiqp", "--wall q", "0111/1101 0,0 1,3");
+}
+
+#[test]
+fn titles_may_be_short_or_adorned() {
+    for title in ["*** MAZE ***", "## Maze ##", "# one\n# by me", "# 2x3", "// v2", "Maze\n----"] {
+        for rows in ["110\n011", "1 1 0\n0 1 1", "..#\n#..", ". . *\n* . ."] {
+            assert_reads(&format!("{title}\n{rows}"), "", SMALL);
+        }
+    }
+    for title in ["No. 5", "#1", "*********\n* title *\n*********"] {
+        assert_reads(&format!("{title}\n110\n011\n111"), "", "110/011/111 0,0 2,2");
+    }
+    assert_reads("Maze 1\n1,1\n0,1", "", "11/01 0,0 1,1");
+    assert_reads("map.txt\nO - O -\nO - O -", "--open -", "0101/0101 0,0 1,3");
+    assert_reads("maze\n1\n1", "", "1/1 0,0 1,0");
+    assert_reads("oSoEo-o\n|     |\no-o-o-o", "", "111 0,0 0,1");
+}
+
+#[test]
+fn own_symbols_make_a_picture_in_any_form() {
+    for text in ["|_|\n|_|\n|_|", "|,_,|\n|,_,|\n|,_,|", "[[|,_,|],[|,_,|],[|,_,|]]"] {
+        assert_reads(text, "--wall |", "010/010/010 0,1 2,1");
+    }
+    assert_reads("sowo\nwooe\noooo", "--wall w", "1101/0111/1111 0,0 1,3");
+    assert_reads("3,3\n031\n000\n020", "--open 0 --src 2 --dst 3", "110/111/111 2,1 0,1");
+    assert_refuses("⬜\u{fe0f}⬜\u{fe0f}", "--open ⬜", &["column 2"]);
+}
+
+#[test]
+fn a_ragged_row_is_named_with_the_first() {
+    for text in ["111\n1111\n1111", "11111\n1111\n1111", "1 1\n1 1 1\n1 1 1", "[1 1]\n[1]\n[1]"] {
+        assert_refuses(text, "", &["line 2", "equally long", "line 1"]);
+    }
+    assert_refuses("111\n111\n11\n", "", &["line 3", "equally long"]);
+    assert_refuses("[\n'111',\n'11']", "", &["line 3", "equally long", "line 2"]);
 }
 
 #[test]
@@ -178,8 +220,13 @@ fn faults_are_placed() {
     assert_refuses("1 2 1\n1 1 1", "", &["'2'", "line 1", "--open", "--wall"]);
     assert_refuses("..\n..\nthe end", "--wall #", &["line 3", "delete"]);
     assert_refuses(",0,1,2\n0,1,1,\n1,0,1,", "", &["line 1", "empty"]);
+    assert_refuses("2 3\n0 0\n..#\n#..", "--wall #", &["line 2", "delete"]);
+    assert_refuses("# #\n# #\n###\n###\n0 1", "--wall #", &["line 5", "delete"]);
     assert_refuses("11\n11", "--cell-size 2", &["PNG"]);
-    assert_refuses(" \n", "", &["empty"]);
+    assert_refuses("S.#\n#.$", "", &["'$'", "line 2", "--wall"]);
+    for text in [" \n", "[]", "[[]]", "# nothing yet"] {
+        assert_refuses(text, "", &["is empty"]);
+    }
 }
 
 #[test]
@@ -202,7 +249,10 @@ fn space_is_floor_margin_or_padding() {
     let notes = read("S#  \n E  ", "").unwrap().notes;
     assert_eq!(notes, [Note::BlanksInDoubt { rows: 2, cols: 4 }]);
     assert_reads("['S #', '# E']", "", SMALL);
-    assert_refuses("S#\n E  ", "", &["line 2", "floor or margin"]);
+    assert_reads("S#\n E  ", "", "1011/1111 0,0 1,1");
+    assert_reads("S,#,\n#,#,E", "", "101/001 0,0 1,2");
+    assert_reads("S,#,\nE,#,", "", "101/101 0,0 1,0");
+    assert_reads(".,.,#,\n#,.,.,", "", SMALL);
     assert_refuses("..#\n#.\n...", "", &["line 2"]);
 }
 
@@ -211,6 +261,10 @@ fn doubts_are_noted() {
     assert_eq!(read("11\n11\n\n11\n11", "").unwrap().notes, [Note::GapBeforeRow(2)]);
     assert_eq!(read("11\n\n11\n\n11", "").unwrap().notes, []);
     assert_eq!(read("0 1 2\n0 0 0", "--open 0").unwrap().notes, [Note::LabelsLeftOut]);
+    assert_eq!(read("1,1,\n0,1,", "").unwrap().notes, [Note::EmptyColumn]);
+    for text in ["0,1\n1,1\n0,1", "0,1,1\n1,0,1"] {
+        assert_eq!(read(text, "").unwrap().notes, [Note::LabelsKept]);
+    }
     assert_reads("0 1 2\n0 0 0", "--open 0 --dst 2", "101/111 0,0 0,2");
 }
 
@@ -223,6 +277,12 @@ fn marks_and_symbols_name_the_ends() {
     assert_reads(".S#\n#..", "--dst 1,1", "110/011 0,1 1,1");
     assert_reads("SFH\nHFG", "--wall H", SMALL);
     assert_reads("2.0 0 1\n1 0 -3", "--open 0 --src 2 --dst -3", SMALL);
+    assert_reads("2 3\n2 0 1\n1 0 3", "--open 0 --src 2 --dst 3", SMALL);
+    for text in ["11S\n1E0", "11s\n1f0", "11s\n1e0"] {
+        assert_reads(text, "", "111/110 0,2 1,1");
+    }
+    assert_reads(r#"["1E0", "11S"]"#, "", "110/111 1,2 0,1");
+    assert_reads("s11\n01f", "", "111/011 0,0 1,2");
     assert_reads("S.#\n#EE", "--dst 1,2", SMALL);
     assert_refuses("S.#\n#Ee", "", &["line 2, column 3", "more than once", "--dst"]);
     assert_refuses(".S#\n#..", "", &["'S'", "--dst"]);

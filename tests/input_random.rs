@@ -99,6 +99,20 @@ fn a_damaged_cell_is_never_passed_over() {
     }
 }
 
+/// Packed rows with marks can look like numbers: `1E0`, `01f`.
+#[test]
+fn marks_are_found_in_every_form() {
+    let mut rng = ChaCha8Rng::seed_from_u64(7);
+    for form in FORMS.iter().cycle().take(3000) {
+        let maze = random_maze(&mut rng, 2);
+        let dst = Cell::new(rng.random_range(1..maze.rows()), rng.random_range(0..maze.cols()));
+        let text =
+            form.write(&maze, Some((dst, ["E", "e", "G", "f", "B"].choose(&mut rng).unwrap())));
+        let reading = read(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        assert_eq!((reading.dst, reading.maze.rows()), (dst, maze.rows()), "{text}");
+    }
+}
+
 #[test]
 fn drawings_read_back() {
     let mut rng = ChaCha8Rng::seed_from_u64(3);

@@ -10,6 +10,8 @@ use crate::{Cell, Maze};
 #[derive(Debug, thiserror::Error)]
 pub struct ReadError {
     place: Option<Place>,
+    /// What the text at `place` is at odds with.
+    rival: Option<Place>,
     problem: Problem,
 }
 
@@ -27,10 +29,9 @@ impl ReadError {
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.place {
-            Some(place) => write!(f, "{place}: {}", self.problem),
-            None => self.problem.fmt(f),
-        }
+        self.place.map_or(Ok(()), |place| write!(f, "{place}: "))?;
+        self.problem.fmt(f)?;
+        self.rival.map_or(Ok(()), |rival| write!(f, " (compare {rival})"))
     }
 }
 
@@ -38,18 +39,25 @@ impl fmt::Display for ReadError {
 #[derive(Debug)]
 pub struct Fault {
     pub spot: Option<Spot>,
+    /// What the text at `spot` is at odds with. Either may be the one to mend.
+    pub rival: Option<Spot>,
     pub problem: Problem,
 }
 
 impl Fault {
+    pub fn against(self, rival: Option<Spot>) -> Self {
+        Self { rival, ..self }
+    }
+
     pub fn placed_in(self, text: &str) -> ReadError {
-        ReadError { place: self.spot.map(|spot| spot.place_in(text)), problem: self.problem }
+        let [place, rival] = [self.spot, self.rival].map(|spot| Some(spot?.place_in(text)));
+        ReadError { place, rival, problem: self.problem }
     }
 }
 
 impl From<Problem> for Fault {
     fn from(problem: Problem) -> Self {
-        Self { spot: None, problem }
+        problem.at_spot(None)
     }
 }
 
@@ -60,7 +68,7 @@ impl Problem {
     }
 
     pub fn at_spot(self, spot: Option<Spot>) -> Fault {
-        Fault { spot, problem: self }
+        Fault { spot, rival: None, problem: self }
     }
 }
 
@@ -81,9 +89,7 @@ pub enum Problem {
     TooManyBytes,
     #[error("the input is empty; expected a maze, such as rows of 1 (open) and 0 (wall)")]
     Empty,
-    #[error(
-        "the input has no rows of cells; expected a maze, such as rows of 1 (open) and 0 (wall)"
-    )]
+    #[error("the maze is empty: no line is a row of cells, such as 1 (open) and 0 (wall)")]
     NoRows,
     #[error("{0} is not printable text; save the maze as UTF-8 text, CSV or PNG")]
     NotText(Quoted),
@@ -103,11 +109,6 @@ pub enum Problem {
          correct the size or the rows"
     )]
     WrongSize { stated: Quoted, rows: usize, cols: usize },
-    #[error(
-        "the spaces that end this line could be floor or margin; delete them, or put the \
-         picture's rows and columns on a line above it"
-    )]
-    UnevenBlanks,
     #[error("{0} could be a title or a damaged row; delete the line or mend it")]
     TitleOrRow(Quoted),
     #[error("{0} is not part of the maze; delete it")]
@@ -156,7 +157,10 @@ pub enum Problem {
     UnknownSymbol(Quoted),
     #[error("{0} is given to both --open and --wall; keep one")]
     OpenAndWall(Quoted),
-    #[error("{symbol} stands more than once, so it marks no one cell; give {option} as ROW,COL")]
+    #[error(
+        "{symbol} stands more than once, so it marks no one cell; give {option} as ROW,COL, \
+         or list the symbol in --open or --wall"
+    )]
     Twice { symbol: Quoted, option: &'static str },
     #[error(
         "the mark {symbol} has no partner; give the other end with {option}, \

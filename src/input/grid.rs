@@ -66,6 +66,7 @@ pub fn check_size(rows: usize, cols: usize) -> Result<(), Problem> {
 pub struct GridBuilder {
     grid: Grid,
     row_start: usize,
+    first_row: Option<Spot>,
     /// The code of each symbol of one byte, which spares nearly every cell a hash.
     by_byte: [Option<u8>; 256],
     by_text: FxHashMap<String, u8>,
@@ -77,7 +78,7 @@ impl GridBuilder {
         by_byte[usize::from(b'0')] = Some(0);
         by_byte[usize::from(b'1')] = Some(1);
         let grid = Grid::of_flags(Kind::Numbers, 0, Vec::new());
-        Self { grid, row_start: 0, by_byte, by_text: FxHashMap::default() }
+        Self { grid, row_start: 0, first_row: None, by_byte, by_text: FxHashMap::default() }
     }
 
     /// Adds a cell that holds `symbol` and is written at the start of `source`.
@@ -102,7 +103,11 @@ impl GridBuilder {
     /// Refuses what would be a mistake even where an option covers "all other symbols".
     #[cold]
     fn add_symbol(&mut self, symbol: &str) -> Result<u8, Problem> {
-        if symbol.contains(|char: char| char.is_control() || char == char::REPLACEMENT_CHARACTER) {
+        // The selector that follows some emoji has no width, but would count as a cell.
+        let is_unprintable = |char: char| {
+            char.is_control() || matches!(char, char::REPLACEMENT_CHARACTER | '\u{fe0f}')
+        };
+        if symbol.contains(is_unprintable) {
             return Err(Problem::NotText(symbol.into()));
         }
         if symbol == "..." {
@@ -125,12 +130,14 @@ impl GridBuilder {
     pub fn end_row(&mut self, source: &str) -> Result<(), Fault> {
         let found = self.grid.codes.len() - self.row_start;
         if self.row_start == 0 {
-            self.grid.cols = found;
+            (self.grid.cols, self.first_row) = (found, Some(Spot::of(source)));
         }
         self.row_start = self.grid.codes.len();
         match self.grid.cols {
             0 => Err(Problem::EmptyCell.at(source)),
-            expected if found != expected => Err(Problem::Ragged { found, expected }.at(source)),
+            expected if found != expected => {
+                Err(Problem::Ragged { found, expected }.at(source).against(self.first_row))
+            }
             _ => Ok(()),
         }
     }
@@ -148,7 +155,8 @@ impl GridBuilder {
             let first_cells = self.grid.codes.iter().take(1024);
             first_cells.filter(|&&code| test(&self.grid.symbols[usize::from(code)].text)).count()
         };
-        let is_picture = votes(symbol::is_pictured) > votes(symbol::is_number);
+        let numbers = votes(symbol::is_number);
+        let is_picture = numbers == 0 || votes(symbol::is_pictured) > numbers;
         self.finish(if is_picture { Kind::Picture } else { Kind::Numbers })
     }
 }

@@ -3,6 +3,7 @@
 use std::io::Cursor;
 use std::num::NonZeroUsize;
 
+use num_integer::gcd;
 use png::{Decoder, DecodingError, InterlaceInfo, Transformations};
 
 use super::error::Problem;
@@ -94,13 +95,6 @@ fn block_side(width: usize, pixels: &[u8]) -> usize {
         above = row;
     }
     side
-}
-
-fn gcd(mut a: usize, mut b: usize) -> usize {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }
 
 /// One flag for each square of `side` pixels. Grid lines and soft edges are outvoted, but a square

@@ -7,12 +7,15 @@ use super::marks::Marks;
 use super::options::{End, ReadOptions};
 use super::reading::{Kind, Note, Reading};
 use super::survey::border;
+use super::symbol::is_mark;
 use crate::{Cell, Maze, Question};
 
 pub fn interpret(mut grid: Grid, options: &ReadOptions) -> Result<Reading, Fault> {
     check_size(grid.rows(), grid.cols)?;
+    // An unknown symbol comes first, since it may be why the marks make no sense.
+    legend::openness(&grid, |symbol| is_mark(symbol) || options.names(symbol), options)?;
     let marks = Marks::find(&grid, options)?;
-    let openness = legend::openness(&grid, &marks.symbols, options)?;
+    let openness = legend::openness(&grid, |symbol| marks.includes(symbol), options)?;
     let kind = grid.kind;
     let open_symbols = open_symbols(&grid, &openness, &marks);
     let marks_among_bits = marks_among_bits(&grid, &openness, &marks);
@@ -39,13 +42,13 @@ fn open_symbols(grid: &Grid, openness: &[bool], marks: &Marks) -> Vec<String> {
     let open =
         grid.symbols.iter().zip(openness).filter(|(_, open)| **open).map(|(symbol, _)| symbol);
     open.filter(|symbol| has_bits || symbol.spots[0].is_some())
-        .filter(|symbol| !marks.symbols.contains(&symbol.text))
+        .filter(|symbol| !marks.includes(&symbol.text))
         .map(|symbol| symbol.text.clone())
         .collect()
 }
 
 fn marks_among_bits(grid: &Grid, openness: &[bool], marks: &Marks) -> Option<Vec<Cell>> {
-    let is_mark = |text: &str| marks.symbols.iter().any(|mark| mark == text);
+    let is_mark = |text: &str| marks.includes(text);
     let has_only_bits = matches!(grid.kind, Kind::Numbers | Kind::Png)
         && grid.symbols[2..].iter().all(|symbol| is_mark(&symbol.text));
     (has_only_bits && openness[0] != openness[1]).then(|| grid.cells_with(is_mark).collect())

@@ -7,15 +7,19 @@ use super::reading::Kind;
 use super::symbol::{PICTURE_FLOOR, PICTURE_WALLS, is_among};
 use crate::{Cell, Maze};
 
-/// Whether each of the grid's symbols is open. `marks` are open whatever else holds.
-pub fn openness(grid: &Grid, marks: &[String], options: &ReadOptions) -> Result<Vec<bool>, Fault> {
+/// Whether each of the grid's symbols is open. Marks are open whatever else holds.
+pub fn openness(
+    grid: &Grid,
+    is_mark: impl Fn(&str) -> bool,
+    options: &ReadOptions,
+) -> Result<Vec<bool>, Fault> {
     if let Some(both) = options.open.iter().find(|symbol| options.lists_wall(symbol)) {
         return Err(Problem::OpenAndWall(both[..].into()).into());
     }
     let judged = grid.symbols.iter().enumerate().map(|(code, symbol)| {
         let text = &symbol.text[..];
         let is_empty_room = grid.kind == Kind::Drawing && text == " ";
-        if marks.contains(&symbol.text) || is_empty_room {
+        if is_mark(text) || is_empty_room {
             return Ok(true);
         }
         let is_absent = code < 2 && symbol.spots[0].is_none();

@@ -14,7 +14,7 @@ pub struct Marks {
     /// The source and the destination, as far as options and marks settle them.
     pub ends: [Option<Cell>; 2],
     /// The symbols that are open because they mark an end.
-    pub symbols: Vec<String>,
+    symbols: Vec<String>,
 }
 
 /// A symbol that stands in the grid, taken as the mark of an end.
@@ -39,7 +39,7 @@ impl<'a> Sighting<'a> {
         let Some(again) = self.again else { return Ok(self.cell) };
         let second = grid.symbol_at(again);
         let spot = second.spots[usize::from(second.text == self.symbol)];
-        Err(Problem::Twice { symbol: self.symbol.into(), option }.at_spot(spot))
+        Err(Problem::Twice { symbol: self.symbol.into(), option }.at_spot(spot).against(self.spot))
     }
 }
 
@@ -66,6 +66,10 @@ impl Marks {
             }
         }
         Ok(marks)
+    }
+
+    pub fn includes(&self, symbol: &str) -> bool {
+        self.symbols.iter().any(|mark| mark == symbol)
     }
 
     /// Uses a pair whose letters both stand in the grid, if there is one.

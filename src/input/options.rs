@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
-use super::symbol;
+use super::symbol::{self, PICTURE_WALLS, is_among, is_mark};
 use crate::Cell;
 
 /// How to read a maze. The default suits every file that is not ambiguous.
@@ -84,6 +84,15 @@ impl ReadOptions {
 
     pub(super) fn lists_wall(&self, symbol: &str) -> bool {
         self.wall.iter().any(|wall| wall == symbol)
+    }
+
+    /// Whether `symbol`, seen in a picture, shows that it has a floor other than the space.
+    pub(super) fn may_be_floor(&self, symbol: &str) -> bool {
+        if self.open.is_empty() {
+            !is_mark(symbol) && !is_among(symbol, PICTURE_WALLS) && !self.names(symbol)
+        } else {
+            self.lists_open(symbol) && !self.lists_open(" ")
+        }
     }
 
     /// Whether the caller, and not the kind of file, says what is open.

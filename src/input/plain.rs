@@ -48,11 +48,15 @@ impl Rows {
         if !is_plain || !(length - row.len()).is_multiple_of(pitch) {
             return None;
         }
-        let count = (length - row.len()) / pitch + 1;
+        let (count, cols) = ((length - row.len()) / pitch + 1, row.len().div_ceil(step));
+        // So thin a table may begin with labels, which the table reader remarks on.
+        if step == 2 && count.min(cols) == 2 && row[0] == b'0' {
+            return None;
+        }
         // Whole lines, and enough of them at a time that short ones are checked in vectors too.
         let line: Vec<u8> = first.iter().copied().map(blanked).collect();
         let pattern = line.repeat(count.min(1024_usize.div_ceil(pitch)));
         let alike = bytes.chunks(pattern.len()).all(|chunk| follows(&pattern, chunk));
-        alike.then_some(Self { count, cols: row.len().div_ceil(step), step, pitch })
+        alike.then_some(Self { count, cols, step, pitch })
     }
 }

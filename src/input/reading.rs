@@ -54,6 +54,10 @@ pub enum Note {
     GapBeforeRow(usize),
     /// A first row or column that counts up was taken for labels, though it could be cells.
     LabelsLeftOut,
+    /// A first row or column that is just 0 and 1 was taken for cells, though it could be labels.
+    LabelsKept,
+    /// Every row ends in a separator, and the empty column after it was left out.
+    EmptyColumn,
     /// Space is floor and no wall surrounds the picture, so blanks leave its size in doubt.
     BlanksInDoubt {
         /// The rows that were read.
@@ -165,6 +169,13 @@ impl fmt::Display for Note {
             Self::LabelsLeftOut => f.write_str(
                 "the first row or column counts up, so it is taken for labels; \
                  if it is cells, list their symbols in --open or --wall",
+            ),
+            Self::EmptyColumn => f.write_str(
+                "the last column is empty, so it is left out; if it is cells, fill it in",
+            ),
+            Self::LabelsKept => f.write_str(
+                "the first row or column is 0 and 1, and is read as cells; \
+                 if it is a header or an index, delete it",
             ),
             Self::BlanksInDoubt { rows, cols } => write!(
                 f,

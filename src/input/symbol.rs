@@ -33,6 +33,11 @@ pub fn is_number(text: &str) -> bool {
     is_digits(canonical(text).trim_start_matches('-'))
 }
 
+/// Whether `text` is a number that cannot be packed cells, as `1.0`, `-1` and `True` cannot.
+pub fn is_spelled_out(text: &str) -> bool {
+    is_number(text) && !is_digits(text)
+}
+
 /// The digit for a truth value. NumPy writes one outside an array as `np.True_`.
 pub fn truth(text: &str) -> Option<&'static str> {
     let word = text.strip_prefix("np.").unwrap_or(text).trim_end_matches('_');
@@ -40,17 +45,17 @@ pub fn truth(text: &str) -> Option<&'static str> {
     found.filter(|(name, _)| word.eq_ignore_ascii_case(name)).map(|(_, digit)| digit).next()
 }
 
-/// One spelling for all of `1`, `1.0`, `1,0`, `1e+00`, `1.0f` and `True`. Bare digits stay as they
-/// are, since `01` is more likely two cells run together than one.
+/// One spelling for all of `1`, `1.0`, `1,0`, `1e+00`, `1.0f` and `True`. But `01`, `1E0` and `1f`
+/// stay as they are, since they are more likely cells and marks run together.
 pub fn canonical(text: &str) -> Cow<'_, str> {
     if text.is_empty() {
         return " ".into();
     }
-    if text.len() == 1 || is_digits(text) {
+    if text.len() == 1 {
         return text.into();
     }
-    if let Some(digit) = truth(text) {
-        return digit.into();
+    if !text.contains(['.', ',', '+', '-', 'L', 'u']) || truth(text).is_some() {
+        return truth(text).unwrap_or(text).into();
     }
     let numeral = match text.split_once(',') {
         Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,

@@ -24,8 +24,7 @@ pub fn find<'t>(text: &'t str, options: &ReadOptions) -> Option<(Size<'t>, &'t s
             }
             return Some((size, starting_at(text, value)));
         }
-        let is_size =
-            numbers_of(line).is_some_and(|sides| sides.len() <= 2 && size.take(line, sides));
+        let is_size = numbers_of(line).is_some_and(|sides| size.take(line, sides));
         if !is_size && declared.is_empty() && !is_heading(line, options) {
             return None;
         }

@@ -8,7 +8,7 @@ pub struct Fields<'t> {
     separator: Option<char>,
 }
 
-const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
+const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 
 fn is_filler(char: char) -> bool {
     char.is_whitespace() || SEPARATORS.contains(&char)
@@ -19,8 +19,8 @@ pub fn is_void(line: &str) -> bool {
     line.chars().all(is_filler)
 }
 
-/// What parts the fields of `line`, if not white space. A comma comes last, since beside another
-/// separator it is a decimal comma; a tab that shares the work with others is just white space.
+/// What parts the fields of `line`, if not white space. A comma comes late, since beside a tab or a
+/// semicolon it is a decimal comma; a tab that shares the work with others is just white space.
 pub fn separator_of(line: &str) -> Option<char> {
     let inner = line.trim_matches(is_filler);
     let is_padding = |field: &str| field.trim().contains(' ') || field.ends_with([',', ';']);

@@ -3,7 +3,7 @@
 use super::fields::Fields;
 use super::prose::has_word;
 use crate::input::options::ReadOptions;
-use crate::input::symbol::{is_mark, is_single};
+use crate::input::symbol::{canonical, is_mark, is_single, is_spelled_out};
 
 /// Whether `labels` count up by one, as `0 1 2`, `c1 c2 c3` and `Y Z AA` do.
 pub fn count_up<'t>(mut labels: impl Iterator<Item = &'t str>) -> bool {
@@ -17,10 +17,12 @@ pub fn count_up<'t>(mut labels: impl Iterator<Item = &'t str>) -> bool {
 
 /// A label's fixed stem and its place in the count.
 fn rank(label: &str) -> Option<(&str, u64)> {
+    if let Ok(number) = canonical(label).parse::<u32>() {
+        return Some(("", number.into()));
+    }
     let stem = label.trim_end_matches(|char: char| char.is_ascii_digit());
     if let Ok(number) = label[stem.len()..].parse::<u32>() {
-        return Some((stem, number.into()))
-            .filter(|_| stem.is_empty() || stem.contains(char::is_alphabetic));
+        return Some((stem, number.into())).filter(|_| stem.contains(char::is_alphabetic));
     }
     let is_column_name =
         (1..=3).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_alphabetic());
@@ -30,6 +32,7 @@ fn rank(label: &str) -> Option<(&str, u64)> {
 
 /// Whether `label` could as well be a cell.
 fn is_cell(label: &str, options: &ReadOptions) -> bool {
+    let label = &*canonical(label);
     matches!(label, "0" | "1") || is_mark(label) || options.names(label)
 }
 
@@ -41,6 +44,15 @@ pub fn are_labels<'t>(
     count_up(labels.clone())
         && labels.clone().nth(1).is_some()
         && !labels.clone().all(|label| is_cell(label, options))
+}
+
+/// Whether `labels` are 0 and 1, which show as labels only beside cells such as `1.0` or `True`.
+pub fn stand_out<'t>(
+    labels: impl Iterator<Item = &'t str>,
+    cells: impl Iterator<Item = &'t str>,
+) -> bool {
+    let is_unlike = |cell: &str| is_spelled_out(cell) && !cell.starts_with('-');
+    labels.eq(["0", "1"]) && cells.map(is_unlike).min() == Some(true)
 }
 
 /// What a header line says of the rows below it.
@@ -60,11 +72,9 @@ impl Header {
         let ((margin, labels), (row_margin, fields)) = (Fields::filled(line), Fields::filled(row));
         let (count, width) = (labels.clone().count(), fields.clone().count());
         let corner = labels.clone().next()?;
-        // pandas numbers two columns 0 and 1, which stand out only above cells such as 1.0 or True.
-        let stands_out = labels.clone().eq(["0", "1"]) && !fields.clone().any(is_single);
         if count == width
             && margin <= row_margin
-            && (stands_out || are_labels(labels.clone(), options))
+            && (stand_out(labels.clone(), fields) || are_labels(labels.clone(), options))
         {
             return Some(Self::Full);
         }

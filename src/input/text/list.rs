@@ -13,17 +13,22 @@ use crate::input::grid::{Grid, GridBuilder};
 use crate::input::options::ReadOptions;
 use crate::input::place::Spot;
 use crate::input::reading::Kind;
-use crate::input::symbol::{canonical, is_digits, is_number, is_single};
+use crate::input::symbol::{canonical, is_single, is_spelled_out};
 
 pub fn read(code: &str, options: &ReadOptions) -> Result<Grid, Fault> {
     let block = find_maze(code, options)?;
+    if block.values == 0 {
+        return Err(Problem::NoRows.at(block.code));
+    }
     let mut tokens = Tokens::new(block.code);
     let (_bracket, first) = (tokens.next()?, tokens.next()?);
+    // In `["1", "0"]` the strings are rows, however short. A row of cells has brackets round it.
+    let is_lone_line =
+        (block.rows, block.depth) == (1, 0) && !block.code.contains([';', '\n', '\r']);
     let is_whole_row = |value: Token| {
         let text = text_of(value);
-        let is_spelled_out = is_number(&text) && !is_digits(&text);
-        let is_cell = is_single(&canonical(&text)) || is_spelled_out || options.names(&text);
-        value.is_value() && !is_cell
+        let is_cell = is_single(&canonical(&text)) || is_spelled_out(&text) || options.names(&text);
+        value.is_value() && !is_cell || value.class == Class::Quoted && is_lone_line
     };
     let is_one_column = block.rows == block.values;
     if first.is_some_and(is_whole_row) && (block.rows == 1 || is_one_column) {
@@ -105,7 +110,7 @@ fn read_row_strings(block: &Block, options: &ReadOptions) -> Result<Grid, Fault>
     };
     let mut grid =
         super::read_rows(&text, &Layout::of(&text, options), &size).map_err(|mut fault| {
-            fault.spot.iter_mut().for_each(move_to_origin);
+            fault.spot.iter_mut().chain(&mut fault.rival).for_each(move_to_origin);
             fault
         })?;
     grid.symbols

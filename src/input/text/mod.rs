@@ -50,6 +50,6 @@ fn read_rows(rows: &str, layout: &Layout, size: &Size) -> Result<Grid, Fault> {
     match layout.form {
         Form::Drawing => drawing::read(rows),
         Form::Picture => picture::read(rows, size, layout.options),
-        Form::Table(_) => table::read(rows, layout),
+        Form::Packed | Form::Table | Form::SparseTable => table::read(rows, layout),
     }
 }

@@ -7,17 +7,15 @@ use std::iter;
 
 use super::lines::{characters, is_blank, lines, uneven_gap, unquoted};
 use super::size::Size;
-use crate::input::error::{Fault, Problem};
+use crate::input::error::Fault;
 use crate::input::grid::{Grid, GridBuilder, check_size};
 use crate::input::options::ReadOptions;
-use crate::input::place::Spot;
 use crate::input::reading::{Kind, Note};
-use crate::input::symbol::{PICTURE_WALLS, is_among, is_mark};
 
 pub fn read(text: &str, size: &Size, options: &ReadOptions) -> Result<Grid, Fault> {
     let lines = lines(text).map(unquoted);
     let ink = Ink::of(lines.clone(), options);
-    let frame = Frame::choose(&ink, lines.clone(), size)?;
+    let frame = Frame::choose(&ink, lines.clone(), size);
     check_size(frame.rows, frame.cols.unwrap_or(0))?;
     let mut builder = GridBuilder::new();
     let rows =
@@ -59,13 +57,6 @@ struct Ink {
 
 impl Ink {
     fn of<'t>(lines: impl Iterator<Item = &'t str>, options: &ReadOptions) -> Self {
-        let is_floor = |cell| match options.has_legend() {
-            _ if is_mark(cell) && !options.lists_open(cell) => false,
-            true if options.wall.is_empty() => options.lists_open(cell) && !options.lists_open(" "),
-            _ => {
-                !is_among(cell, PICTURE_WALLS) && (options.lists_open(cell) || !options.names(cell))
-            }
-        };
         let mut ink = Self { top: usize::MAX, left: usize::MAX, ..Self::default() };
         for (number, line) in lines.enumerate().filter(|(_, line)| !is_blank(line)) {
             (ink.top, ink.bottom, ink.lines) = (ink.top.min(number), number + 1, ink.lines + 1);
@@ -74,7 +65,7 @@ impl Ink {
                 (ink.left, ink.right) = (ink.left.min(column), ink.right.max(column + 1));
                 ink.parities[column % 2] = true;
                 ink.has_neighbours |= last.replace(column).is_some_and(|last| last + 2 == column);
-                ink.has_floor = ink.has_floor || is_floor(cell);
+                ink.has_floor = ink.has_floor || options.may_be_floor(cell);
             }
         }
         (ink.top, ink.left) = (ink.top.min(ink.bottom), ink.left.min(ink.right));
@@ -101,11 +92,7 @@ struct Frame {
 }
 
 impl Frame {
-    fn choose<'t>(
-        ink: &Ink,
-        lines: impl Iterator<Item = &'t str> + Clone,
-        size: &Size,
-    ) -> Result<Self, Fault> {
+    fn choose<'t>(ink: &Ink, lines: impl Iterator<Item = &'t str> + Clone, size: &Size) -> Self {
         let step = if ink.is_in_every_second_column() && ink.has_neighbours { 2 } else { 1 };
         let width = (ink.right - ink.left).div_ceil(step);
         let (top, left, rows) = (ink.top, ink.left, ink.lines);
@@ -124,7 +111,7 @@ impl Frame {
             let length = written.clone().next().map_or(0, |line| line.chars().count());
             let has_spaces = written.clone().flat_map(cells).any(is_blank)
                 || written.clone().all(|line| line.chars().count() == length);
-            return Ok(Self { cols: has_spaces.then_some(width), ..tight });
+            return Self { cols: has_spaces.then_some(width), ..tight };
         }
         let height = ink.bottom - ink.top;
         if is_walled_in(written.map(cells), rows, width) {
@@ -134,13 +121,13 @@ impl Frame {
                 Self { rows, cols: Some(width), keeps_blank_lines: !is_double_spaced, ..tight };
             // An indent is floor after all if only that gives the stated size.
             let may_be_floor = left > 0 && !size.shapes().contains(&(rows, width));
-            return Ok(Self::stated(ink, lines.count(), size)
+            return Self::stated(ink, lines.count(), size)
                 .filter(|_| may_be_floor)
-                .unwrap_or(frame));
+                .unwrap_or(frame);
         }
         let step = if left.is_multiple_of(2) { step } else { 1 };
         Self::stated(ink, lines.clone().count(), size)
-            .map_or_else(|| Self::as_written(ink, lines, step), Ok)
+            .unwrap_or_else(|| Self::as_written(ink, lines, step))
     }
 
     /// The frame of the stated size, if it holds all the ink and the text has lines enough.
@@ -169,19 +156,15 @@ impl Frame {
         ink: &Ink,
         lines: impl Iterator<Item = &'t str> + Clone,
         step: usize,
-    ) -> Result<Self, Fault> {
+    ) -> Self {
         let is_row = |line: &&str| !is_blank(line) || line.chars().count() >= ink.right;
         let top = lines.clone().take_while(|line| !is_row(line)).count();
         let rows = lines.clone().enumerate().filter(|(_, line)| is_row(line));
         let lengths = rows.clone().map(|(_, line)| line.chars().count());
         let (shortest, longest) = (lengths.clone().min().unwrap_or(0), lengths.max().unwrap_or(0));
-        if shortest < longest && longest > ink.right {
-            let widest = rows.map(|(_, line)| line).find(|line| line.chars().count() == longest);
-            return Err(Problem::UnevenBlanks.at_spot(widest.map(Spot::of)));
-        }
         let bottom = rows.last().map_or(top, |(number, _)| number + 1);
         let has_loose_lines = shortest < longest && (top > 0 || bottom < lines.count());
-        Ok(Self {
+        Self {
             top,
             left: 0,
             step,
@@ -189,7 +172,7 @@ impl Frame {
             cols: Some(longest.div_ceil(step)),
             keeps_blank_lines: true,
             is_in_doubt: step == 2 || longest > ink.right || has_loose_lines,
-        })
+        }
     }
 }
 

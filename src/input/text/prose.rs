@@ -7,12 +7,13 @@ use crate::input::symbol::{self, is_mark, is_pictured};
 /// Whether `line` holds a word that is neither a cell nor a run of cells.
 pub fn has_word(line: &str, options: &ReadOptions) -> bool {
     let is_cell = |text: &str| is_mark(text) || is_pictured(text) || options.names(text);
-    line.split(|char: char| !char.is_alphabetic()).any(|run| {
-        is_varied(run)
-            && symbol::truth(run).is_none()
-            && !options.names(run)
-            && !characters(run).all(is_cell)
-    })
+    let is_foreign =
+        |run: &str| !symbol::is_number(run) && !options.names(run) && !characters(run).all(is_cell);
+    // After the sign of a comment, as little as `by` or `5x7` will do.
+    let remark = line.strip_prefix("# ").unwrap_or_default();
+    let is_short_word = |run: &str| run.len() > 1 && run.chars().all(char::is_alphanumeric);
+    line.split(|char: char| !char.is_alphabetic()).any(|run| is_varied(run) && is_foreign(run))
+        || remark.split(' ').any(|run| is_short_word(run) && is_foreign(run))
 }
 
 /// Terrain such as `WWoW` repeats a letter or two; a word has three, or two in a denser script.

@@ -11,15 +11,14 @@ pub struct Size<'t> {
     numbers: Vec<usize>,
 }
 
-/// The numbers of a line such as `5 7`, `5,7` or `5x7`.
+/// The one or two sides in a line such as `5`, `5 7`, `"5","7"` or `5x7`.
 pub fn numbers_of(line: &str) -> Option<Vec<usize>> {
-    const MOST_BYTES: usize = 80;
-    let line = line.trim().trim_end_matches([',', ';']);
-    if line.len() > MOST_BYTES || !line.starts_with(char::is_numeric) {
-        return None;
-    }
-    let parts = line.split([' ', '\t', ',', ';', 'x', '×']).filter(|part| !part.is_empty());
-    parts.map(|part| part.parse().ok().filter(|_| is_digits(part))).collect()
+    let line = line.trim_start().trim_start_matches('"');
+    let parts =
+        line.split([' ', '\t', ',', ';', '"', 'x', 'X', '×']).filter(|part| !part.is_empty());
+    let side = |part: &str| part.parse().ok().filter(|_| is_digits(part) && !part.starts_with('0'));
+    let sides: Vec<usize> = parts.take(3).map(side).collect::<Option<_>>()?;
+    Some(sides).filter(|sides| sides.len() <= 2 && line.starts_with(char::is_numeric))
 }
 
 /// Whether `line` has a digit that a row of 0 and 1 cannot have.
@@ -28,9 +27,9 @@ pub fn has_high_digit(line: &str) -> bool {
 }
 
 impl<'t> Size<'t> {
-    /// Adds the `numbers` of `line`, unless there are too many already for a size.
+    /// Adds the `numbers` of `line`, unless they would be too many for a size.
     pub fn take(&mut self, line: &'t str, numbers: Vec<usize>) -> bool {
-        let has_room = self.numbers.len() <= 2;
+        let has_room = self.numbers.len() + numbers.len() <= 2;
         if self.numbers.is_empty() {
             self.source = line;
         }
