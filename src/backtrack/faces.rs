@@ -111,8 +111,9 @@ pub(super) struct Faces {
     face: Vec<u32>,
     /// For each face.
     colour: Vec<u8>,
-    /// The colour on the left of the last passage crossed.
-    behind: u8,
+    /// The colour on the left of the last passage crossed. A byte would be stored as one and
+    /// loaded as a word, which stalls the processor for a fifth of the walk.
+    behind: u32,
 }
 
 impl Faces {
@@ -138,13 +139,13 @@ impl Faces {
     pub(super) fn leave_source(&mut self, src: usize, exit: Move) {
         let corners = self.around_source(src, exit);
         corners.into_iter().for_each(|(face, colour)| self.colour[face] = colour);
-        self.behind = corners[TURNS[exit as usize]].1;
+        self.behind = corners[TURNS[exit as usize]].1.into();
     }
 
     /// The sides of `cell`, just entered by `heading`, behind which the destination lies.
     #[inline(always)]
     pub(super) fn survey(&self, cell: usize, heading: Move) -> (Moves, Visit) {
-        let arrival = arrival(heading, self.behind, self.reference[cell]);
+        let arrival = arrival(heading, self.behind as u8, self.reference[cell]);
         let [left, right] = self.faces_ahead(cell, arrival);
         let found = [self.colour[left], self.colour[right]];
         let case = u8::from(left == right) << 4 | found[0] << 2 | found[1];
@@ -156,7 +157,7 @@ impl Faces {
     pub(super) fn leave(&mut self, cell: usize, visit: Visit, exit: Move) {
         let (ahead, behind) = RULES[usize::from(visit.arrival % 128)].paint[exit as usize];
         self.paint_ahead(cell, visit.arrival, ahead);
-        self.behind = behind;
+        self.behind = behind.into();
     }
 
     /// Puts back the colours that the visit to `cell` found.

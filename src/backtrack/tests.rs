@@ -1,20 +1,20 @@
 //! The walker against plain brute force, and its promises about effort.
 
 use std::collections::BTreeSet;
-use std::convert::Infallible;
 
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::{Halt, Walker};
 use crate::model::{Cell, Length, Maze, Move, Moves, Path, Question};
+use crate::resources::Resources;
 
-fn walker<'a>(maze: &'a Maze, question: &Question) -> Walker<'a, Infallible> {
-    Walker::new(maze, question, || Ok(())).unwrap()
+fn walker<'a>(maze: &'a Maze, question: &Question) -> Walker<'a> {
+    Walker::new(maze, question, Resources::default()).unwrap()
 }
 
-fn list(walker: &mut Walker<Infallible>) -> Vec<Path> {
-    std::iter::from_fn(|| (walker.search() == Ok(Halt::Found)).then(|| walker.path().clone()))
+fn list(walker: &mut Walker) -> Vec<Path> {
+    std::iter::from_fn(|| (walker.search().unwrap() == Halt::Found).then(|| walker.path().clone()))
         .collect()
 }
 
@@ -116,7 +116,7 @@ fn filters_as_brute_force_does() {
 fn finds_a_long_first_path_without_a_step_back() {
     let maze = open(300);
     let mut walker = walker(&maze, &Question::between(Cell::new(299, 299), Cell::new(0, 0)));
-    assert_eq!(walker.search(), Ok(Halt::Found));
+    assert_eq!(walker.search().unwrap(), Halt::Found);
     assert_eq!((walker.path().moves.len(), walker.steps), (89_700, 89_700));
 }
 
@@ -127,7 +127,7 @@ fn filters_with_three_moves_take_no_wrong_turn() {
         let (moves, via) = (Moves::ALL.without(Move::Up), vec![Cell::new(50, 150)]);
         let question = Question { moves, via, length, ..Question::corner_to_corner(&maze) };
         let mut walker = walker(&maze, &question);
-        assert_eq!(walker.search(), Ok(Halt::Found));
+        assert_eq!(walker.search().unwrap(), Halt::Found);
         assert!(walker.steps <= 6 * walker.path().moves.len() as u64, "{length:?}");
     }
 }
@@ -135,5 +135,5 @@ fn filters_with_three_moves_take_no_wrong_turn() {
 #[test]
 fn counts_an_open_grid() {
     let maze = open(5);
-    assert_eq!(walker(&maze, &Question::corner_to_corner(&maze)).count(), Ok(8512));
+    assert_eq!(walker(&maze, &Question::corner_to_corner(&maze)).count().unwrap(), 8512);
 }

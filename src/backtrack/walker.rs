@@ -4,9 +4,11 @@ use super::faces::{Faces, Visit};
 use super::filter::Filter;
 use super::one_way;
 use super::outlook::Outlook;
+use crate::error::{Error, Result};
 use crate::model::{Length, Maze, Move, Moves, Path, Question};
+use crate::resources::Resources;
 
-/// Steps between two calls of the caller's check: about a millisecond's worth.
+/// Steps between two calls of the caller's hook: about a millisecond's worth.
 const STEPS_PER_CHECK: u64 = 1 << 16;
 
 /// The fewest idle steps after which a walker stalls: no help could come sooner.
@@ -47,10 +49,10 @@ enum Stage {
     Arrived,
 }
 
-/// The paths that answer a question, one at a time and in sorted order. `E` is the caller's error.
+/// The paths that answer a question, one at a time and in sorted order.
 ///
 /// Without filters, the time between two paths is linear in their lengths.
-pub(crate) struct Walker<'a, E> {
+pub(crate) struct Walker<'a> {
     maze: &'a Maze,
     /// What each move adds to a cell's index.
     strides: [usize; 4],
@@ -63,7 +65,7 @@ pub(crate) struct Walker<'a, E> {
     visited: Vec<bool>,
     compass: Compass,
     filter: Option<Filter<'a>>,
-    check: Box<dyn Fn() -> Result<(), E> + 'a>,
+    resources: Resources<'a>,
     pub(super) steps: u64,
     /// Those of the steps that the paths found have made up for.
     excused: u64,
@@ -71,7 +73,7 @@ pub(crate) struct Walker<'a, E> {
     pub(crate) patience: u64,
 }
 
-impl<'a, E> Walker<'a, E> {
+impl<'a> Walker<'a> {
     /// An upper bound on the memory of a walk, reached only by a path through every open cell.
     pub(crate) fn bytes_needed(maze: &Maze, question: &Question) -> u64 {
         let per_cell = match (question.has_filter(), question.moves) {
@@ -83,15 +85,15 @@ impl<'a, E> Walker<'a, E> {
         per_cell * maze.area() as u64 + (per_open_cell * maze.open_cells()) as u64
     }
 
-    /// Prepares the walk. `check` is called every so often, and its error stops the walk.
+    /// Prepares the walk. The hook of the `resources` may stop it.
     ///
     /// For the shortest or the longest paths, this first walks to find their length, which can
     /// take very long: a caller who knows the length should ask for it by number.
     pub(crate) fn new(
         maze: &'a Maze,
         question: &Question,
-        check: impl Fn() -> Result<(), E> + 'a,
-    ) -> Result<Self, E> {
+        resources: Resources<'a>,
+    ) -> Result<Self> {
         let mut walker = Self {
             maze,
             strides: Move::ALL.map(|step| maze.step(0, step)),
@@ -103,7 +105,7 @@ impl<'a, E> Walker<'a, E> {
             visited: vec![false; maze.area()],
             compass: Compass::OneWay(Vec::new()),
             filter: None,
-            check: Box::new(check),
+            resources,
             steps: 0,
             excused: 0,
             patience: u64::MAX,
@@ -124,8 +126,12 @@ impl<'a, E> Walker<'a, E> {
 
     /// Walks until [`Walker::path`] is the next path, there is none, or patience runs out.
     #[inline]
-    pub(crate) fn search(&mut self) -> Result<Halt, E> {
-        if self.filter.is_some() { self.walk::<true>() } else { self.walk::<false>() }
+    pub(crate) fn search(&mut self) -> Result<Halt> {
+        let halt = if self.filter.is_some() { self.walk::<true>() } else { self.walk::<false>() };
+        match halt {
+            Some(halt) => Ok(halt),
+            None => Err(Error::Cancelled),
+        }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -164,8 +170,15 @@ impl<'a, E> Walker<'a, E> {
         }
     }
 
+    /// Keeps out of these cells from now on, and backs out of those that it is in.
+    pub(crate) fn avoid(&mut self, is_useless: impl Fn(usize) -> bool) {
+        let first = self.path.cells().position(|cell| is_useless(self.maze.index(cell)));
+        self.abandon_from(first.unwrap_or(usize::MAX));
+        self.visited.iter_mut().enumerate().for_each(|(cell, closed)| *closed |= is_useless(cell));
+    }
+
     /// The number of paths that are left.
-    pub(crate) fn count(mut self) -> Result<u64, E> {
+    pub(crate) fn count(mut self) -> Result<u64> {
         let mut count = 0;
         while self.search()? == Halt::Found {
             count += 1;
@@ -207,7 +220,7 @@ impl<'a, E> Walker<'a, E> {
     }
 
     /// Tries each length in turn, since a tight bound prunes best.
-    fn start_on_shortest(&mut self) -> Result<(), E> {
+    fn start_on_shortest(&mut self) -> Result<()> {
         for length in (self.bounds().least..=self.bounds().most).step_by(2) {
             (self.bounds().most, self.bounds().cut_short) = (length, false);
             self.start();
@@ -221,7 +234,7 @@ impl<'a, E> Walker<'a, E> {
         Ok(())
     }
 
-    fn start_on_longest(&mut self) -> Result<(), E> {
+    fn start_on_longest(&mut self) -> Result<()> {
         let mut longest = None;
         self.start();
         while longest != Some(self.bounds().most) && self.search()? == Halt::Found {
@@ -235,15 +248,17 @@ impl<'a, E> Walker<'a, E> {
     }
 
     /// Without `PRUNED`, the tests for a filter and for patience are compiled away.
-    fn walk<const PRUNED: bool>(&mut self) -> Result<Halt, E> {
+    ///
+    /// `None` if it is cancelled: unlike a `Result`, that is returned in a register.
+    fn walk<const PRUNED: bool>(&mut self) -> Option<Halt> {
         match std::mem::replace(&mut self.stage, Stage::Walking) {
-            Stage::Standing => return Ok(Halt::Found),
+            Stage::Standing => return Some(Halt::Found),
             Stage::Arrived => _ = self.path.moves.pop(),
             Stage::Walking => {}
         }
         while let Some(frame) = self.stack.last_mut() {
             if PRUNED && self.steps - self.excused > self.patience && frame.untried != Moves::NONE {
-                return Ok(Halt::Stalled);
+                return Some(Halt::Stalled);
             }
             let visit = frame.visit;
             match frame.untried.next() {
@@ -254,36 +269,36 @@ impl<'a, E> Walker<'a, E> {
                         let earned = STEPS_PER_MOVE * self.path.moves.len() as u64;
                         self.excused = self.steps.min(self.excused + earned);
                     }
-                    return Ok(Halt::Found);
+                    return Some(Halt::Found);
                 }
                 Some(_) => {}
             }
         }
-        Ok(Halt::Finished)
+        Some(Halt::Finished)
     }
 
     /// Makes `step` and then always the first move, and returns whether the path arrived.
     #[inline(always)]
-    fn descend<const PRUNED: bool>(&mut self, mut step: Move, mut visit: Visit) -> Result<bool, E> {
+    fn descend<const PRUNED: bool>(&mut self, mut step: Move, mut visit: Visit) -> Option<bool> {
         let mut here = self.head;
         loop {
             let next = here.wrapping_add(self.strides[step as usize]);
             if self.visited[next] {
-                return Ok(false);
+                return Some(false);
             }
             self.steps += 1;
             if self.steps.is_multiple_of(STEPS_PER_CHECK) {
-                (self.check)()?;
+                self.resources.check().ok()?;
             }
             if PRUNED
                 && let Some(filter) = &mut self.filter
                 && !filter.admits(here, step, next, self.path.moves.len() + 1, &self.visited)
             {
-                return Ok(false);
+                return Some(false);
             }
             self.path.moves.push(step);
             if next == self.dst {
-                return Ok(true);
+                return Some(true);
             }
             let mut onward;
             (onward, visit) = match &mut self.compass {
@@ -299,7 +314,7 @@ impl<'a, E> Walker<'a, E> {
             onward = onward & self.maze.exits_at(next);
             let first = onward.next();
             self.enter::<PRUNED>(next, onward, visit);
-            let Some(first) = first else { return Ok(false) };
+            let Some(first) = first else { return Some(false) };
             (here, step) = (next, first);
         }
     }

@@ -97,7 +97,14 @@ impl Iterator for Moves {
     type Item = Move;
 
     fn next(&mut self) -> Option<Move> {
-        let first = *Move::ALL.get(self.0.trailing_zeros() as usize)?;
+        // Unlike a look-up in `Move::ALL`, this compiles to nothing.
+        let first = match self.0.trailing_zeros() {
+            0 => Move::Down,
+            1 => Move::Left,
+            2 => Move::Right,
+            3 => Move::Up,
+            _ => return None,
+        };
         self.0 &= self.0 - 1;
         Some(first)
     }

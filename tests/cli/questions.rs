@@ -27,6 +27,7 @@ fn listings_do_not_grind_through_what_filters_reject() {
         (11, "--cover-all", 120),
         (11, "--cover-all --src 4,6 --dst 3,3", 120),
         (10, "--length longest --src 5,5", 98),
+        (11, "--length longest --src 4,5 --dst 7,7", 119),
         (9, "--length 70 --via 7,1 --via 0,8", 70),
         (12, "--length shortest --via 0,11 --via 11,0", 44),
         (300, "--length shortest", 598),

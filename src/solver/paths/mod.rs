@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use self::scout::Scout;
 use super::Solver;
 use crate::backtrack::{CellSets, Halt, Walker};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{Length, Moves, Path, Question};
 
 /// Without filters, so many paths are walked before a count could be planned.
@@ -77,18 +77,18 @@ impl<'a> Solver<'a> {
         Ok(length.map_or(NO_LENGTH, |moves| Length::Between(moves, moves)))
     }
 
-    fn walker(&self, length: Length) -> Result<Walker<'a, Error>> {
+    fn walker(&self, length: Length) -> Result<Walker<'a>> {
         let resources = self.resources.for_new_job();
-        resources.afford(Walker::<Error>::bytes_needed(self.maze, self.question) as f64)?;
+        resources.afford(Walker::bytes_needed(self.maze, self.question) as f64)?;
         let question = Question { length, ..self.question.clone() };
-        Walker::new(self.maze, &question, move || resources.check())
+        Walker::new(self.maze, &question, resources)
     }
 }
 
 /// The paths that answer a question, found as they are asked for. After an error there are no more.
 pub struct Paths<'a> {
     solver: Solver<'a>,
-    walker: Walker<'a, Error>,
+    walker: Walker<'a>,
     scout: Scout<'a>,
     /// Paths that come before the walker's next, last first. The one on top is the current path.
     picked: Vec<Path>,
@@ -96,7 +96,7 @@ pub struct Paths<'a> {
 }
 
 impl<'a> Paths<'a> {
-    fn new(solver: &Solver<'a>, walker: Walker<'a, Error>) -> Self {
+    fn new(solver: &Solver<'a>, walker: Walker<'a>) -> Self {
         let scout = Scout::new(solver.clone());
         Self { solver: solver.clone(), walker, scout, picked: Vec::new(), seen: None }
     }
@@ -104,7 +104,7 @@ impl<'a> Paths<'a> {
     /// Leaves out each path that covers the same cells as an earlier one.
     ///
     /// Every path is still visited and every set of cells is kept, so this is for small mazes. It
-    /// fails with [`Error::TooWide`] once the sets outgrow the solver's memory.
+    /// fails with [`TooWide`](crate::Error::TooWide) once the sets outgrow the solver's memory.
     ///
     /// ```
     /// use mazepaths::{Maze, Question, Solver};
@@ -131,6 +131,7 @@ impl<'a> Paths<'a> {
         Ok(found.then(|| self.picked.last().unwrap_or(self.walker.path())))
     }
 
+    #[inline]
     fn search(&mut self) -> Result<bool> {
         loop {
             self.picked.pop();

@@ -3,14 +3,15 @@
 //! The paths that begin with a prefix are those of a smaller maze, in which the prefix is a wall
 //! and its head is the source. A census counts them. Their number falls as the prefix grows, so a
 //! search finds the walker's earliest fork that has only a few, or none. The census picks those,
-//! and the walker leaves all that lies behind that fork.
+//! and the walker leaves all that lies behind that fork. If wrong turns are many, one heat map
+//! closes all cells that no path visits.
 //!
 //! A census gets as much time as has been lost so far. Where the maze cannot be counted, the
 //! walker thus still has its share, and is helped in those corners that can.
 
 use std::time::{Duration, Instant};
 
-use num_bigint::BigUint;
+use num_traits::Zero;
 
 use crate::backtrack::Walker;
 use crate::census::{Census, Tally};
@@ -34,19 +35,52 @@ pub(super) struct Scout<'a> {
     in_doubt: bool,
     lost: Duration,
     allowance: Duration,
+    /// How much time must be lost before a heat map is tried.
+    pub(super) heat_due: Duration,
 }
 
 impl<'a> Scout<'a> {
     pub(super) fn new(mut solver: Solver<'a>) -> Self {
-        let walking = Walker::<Error>::bytes_needed(solver.maze, solver.question);
+        let walking = Walker::bytes_needed(solver.maze, solver.question);
         solver.resources.memory = solver.resources.memory.map(|all| all.saturating_sub(walking));
         let (passed, lost) = Default::default();
-        Self { solver, few: FEW, passed, in_doubt: false, lost, allowance: MOMENT }
+        Self {
+            solver,
+            few: FEW,
+            passed,
+            in_doubt: false,
+            lost,
+            allowance: MOMENT,
+            heat_due: MOMENT,
+        }
     }
 
     /// Moves a stalled `walker` on, and returns the paths that it thereby misses, last first.
-    pub(super) fn rescue(&mut self, walker: &mut Walker<Error>) -> Result<Vec<Path>> {
+    #[cold]
+    pub(super) fn rescue(&mut self, walker: &mut Walker) -> Result<Vec<Path>> {
         let start = Instant::now();
+        let missed = if self.lost >= self.heat_due {
+            self.close_cold_cells(walker)?;
+            Vec::new()
+        } else {
+            self.skip_few(walker)?
+        };
+        let spent = start.elapsed();
+        self.lost += 2 * spent;
+        walker.allow(spent.div_duration_f64(STEP) as u64);
+        Ok(missed)
+    }
+
+    fn close_cold_cells(&mut self, walker: &mut Walker) -> Result<()> {
+        self.heat_due = 4 * self.lost.max(MOMENT);
+        if let Some(heat) = self.attempt(self.heat_due, |solver| solver.heatmap())? {
+            walker.avoid(|cell| heat.through[cell].is_zero());
+            self.heat_due = Duration::MAX;
+        }
+        Ok(())
+    }
+
+    fn skip_few(&mut self, walker: &mut Walker) -> Result<Vec<Path>> {
         if self.in_doubt && self.lost > 2 * self.allowance {
             (self.passed, self.in_doubt, self.allowance) = (Vec::new(), false, self.lost);
         }
@@ -63,16 +97,13 @@ impl<'a> Scout<'a> {
         }
         missed.retain(|path| path.moves >= ahead);
         missed.sort_unstable_by(|one, other| other.cmp(one));
-        let spent = start.elapsed();
-        self.lost += 2 * spent;
-        walker.allow(spent.div_duration_f64(STEP) as u64);
         Ok(missed)
     }
 
     /// The depth of that fork, and its number of paths.
     fn earliest_with_few(
         &mut self,
-        walker: &Walker<Error>,
+        walker: &Walker,
         ahead: &[Move],
     ) -> Result<Option<(usize, usize)>> {
         let shared = self.passed.iter().zip(ahead).take_while(|(old, new)| old == new).count();
@@ -83,7 +114,9 @@ impl<'a> Scout<'a> {
             let place = stride.min(unknown.len() / 2);
             stride = 3 * place + 1;
             let depth = unknown[place];
-            let count = self.count(walker, &ahead[..depth])?;
+            let count = self.attempt(self.allowance, |solver| {
+                ask_behind(solver, walker, &ahead[..depth], |_, all| Ok(all.count()))
+            })?;
             self.in_doubt |= count.is_none();
             match count.and_then(|count| usize::try_from(count).ok()).filter(|&n| n <= self.few) {
                 Some(count) => (unknown, earliest) = (&unknown[..place], Some((depth, count))),
@@ -93,16 +126,19 @@ impl<'a> Scout<'a> {
         Ok(earliest)
     }
 
-    /// `None` if that is out of reach for now.
-    fn count(&self, walker: &Walker<Error>, prefix: &[Move]) -> Result<Option<BigUint>> {
-        let count = |solver: &Solver| ask_behind(solver, walker, prefix, |_, all| Ok(all.count()));
-        match self.solver.within(self.allowance, count) {
+    /// `None` if `job` is out of reach for now.
+    fn attempt<R>(
+        &self,
+        time: Duration,
+        job: impl FnOnce(&Solver) -> Result<R>,
+    ) -> Result<Option<R>> {
+        match self.solver.within(time, job) {
             Err(Error::TooWide { .. }) => Ok(None),
             outcome => outcome,
         }
     }
 
-    fn pick(&self, walker: &Walker<Error>, prefix: &[Move], count: usize) -> Result<Vec<Path>> {
+    fn pick(&self, walker: &Walker, prefix: &[Move], count: usize) -> Result<Vec<Path>> {
         if count == 0 {
             return Ok(Vec::new());
         }
@@ -118,7 +154,7 @@ impl<'a> Scout<'a> {
 /// Asks the census of the ways to complete `prefix`, and gives it their tally.
 fn ask_behind<R: Default>(
     solver: &Solver,
-    walker: &Walker<Error>,
+    walker: &Walker,
     prefix: &[Move],
     ask: impl FnOnce(&dyn Census, Tally) -> Result<R>,
 ) -> Result<R> {

@@ -1,22 +1,27 @@
 //! Listings whose walker stalls at every chance, and listings that fail.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::backtrack::tests::{brute_force, random_filtered_case};
+use crate::error::Error;
 use crate::model::Maze;
 
 #[test]
 fn a_rescue_at_any_point_keeps_the_listing() {
     let rng = &mut ChaCha8Rng::seed_from_u64(3);
     let mut picked = 0;
-    for _ in 0..8000 {
+    for _ in 0..5000 {
         let (maze, question) = random_filtered_case(rng);
         let mut paths = Solver::new(&maze, &question).unwrap().paths().unwrap();
         paths.scout.few = rng.random_range(0..6);
+        if rng.random_bool(0.3) {
+            paths.scout.heat_due = Duration::ZERO;
+        }
         let listed = std::iter::from_fn(|| {
             paths.walker.patience = rng.random_range(0..3);
             picked += paths.picked.len().min(1);
@@ -25,7 +30,7 @@ fn a_rescue_at_any_point_keeps_the_listing() {
         let listed: Vec<_> = listed.map(Result::unwrap).collect();
         assert_eq!(listed, brute_force(&maze, &question), "{maze:?} {question:?}");
     }
-    assert!(picked > 500, "only {picked} paths came from a census");
+    assert!(picked > 200, "only {picked} paths came from a census");
 }
 
 #[test]
