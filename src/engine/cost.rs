@@ -25,6 +25,11 @@ const EDGE: f32 = 0.2;
 const PASS: f32 = 1.0;
 const MULTIPLY: f32 = 0.1;
 const CLOSE: f32 = 3.0;
+/// For each residue: a table, however small, and the addition of an edge to it.
+const PLANE: f32 = 200.0;
+const EDGE_PLANE: f32 = 10.0;
+/// For one entry and each pair of an old and a new residue.
+const WIDEN: f32 = 0.15;
 
 /// Where the strand from an end of the path can meet a region's boundary.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -117,14 +122,14 @@ impl Work {
         let (streamed, compiled) = if swap { (one, other) } else { (other, one) };
         let traffic = streamed.size() + union.size();
         if one.is_leaf || other.is_leaf {
-            return Self { setup: EDGE_SETUP, per_plane: EDGE / 2.0 * traffic };
+            return Self { setup: EDGE_SETUP, per_plane: EDGE_PLANE + EDGE / 2.0 * traffic };
         }
         let ratio = streamed.root / union.root;
         let halves = 2.5 * compiled.root * (ratio + 1.0 / ratio);
         let products = streamed.root * compiled.root * union.root;
         Self {
             setup: SETUP + TERM * compiled.size() + HALF * halves,
-            per_plane: PASS * (traffic + compiled.size()) + MULTIPLY * products,
+            per_plane: PLANE + PASS * (traffic + compiled.size()) + MULTIPLY * products,
         }
     }
 
@@ -145,7 +150,8 @@ impl Work {
 
 pub(super) fn join(one: &Extent, other: &Extent, union: &Extent) -> f32 {
     let work = Work::of_join(one, other, union);
-    work.setup + work.per_plane * union.planes()
+    let widening = WIDEN * (one.size() + other.size() + 16.0) * one.planes() * other.planes();
+    work.setup + work.per_plane * union.planes() + widening
 }
 
 pub(super) fn closing(one: &Extent, other: &Extent, tips_share_a_face: bool) -> f32 {

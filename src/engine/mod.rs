@@ -249,7 +249,11 @@ impl CoreCensus for Engine<'_> {
             Ok(forecasts) => {
                 let all = forecasts.into_iter().fold(Forecast::default(), both);
                 let resources = self.workshop.resources;
-                Ok(Forecast { bytes: all.bytes - resources.held(), fits: resources.fits(all.bytes), ..all })
+                Ok(Forecast {
+                    bytes: all.bytes - resources.held(),
+                    fits: resources.fits(all.bytes),
+                    ..all
+                })
             }
             Err(Error::TooWide { needed, .. }) => Ok(Forecast {
                 width: cost::MAX_WIDTH,

@@ -24,6 +24,8 @@ pub(super) enum Link {
     Cup(u8),
     /// Makes this end a tip inside the region.
     Bury(u8),
+    /// Reads the pattern from this end on.
+    Rotate(u8),
 }
 
 impl Link {
@@ -32,12 +34,14 @@ impl Link {
             Self::Cap(_) => ends - 2,
             Self::Cup(_) => ends + 2,
             Self::Bury(_) => ends - 1,
+            Self::Rotate(_) => ends,
         }
     }
 
     fn apply(self, bits: u64, ends: usize) -> Option<u64> {
         let (gone, mut mates) = match self {
             Self::Cup(at) => return Some(bits & low_bits(at.into()) | (bits >> at << 2 | 1) << at),
+            Self::Rotate(at) => return Some(rotated(bits, ends, at.into())),
             Self::Cap(at) => ([at, (at + 1) % ends as u8], Mates::of(bits, ends)),
             Self::Bury(at) => ([at, at], Mates::of(bits, ends)),
         };
@@ -116,7 +120,7 @@ struct Space {
     patterns: Vec<u64>,
     /// A pattern's index is the sum of one entry for each half of its bits.
     halves: [Vec<u32>; 2],
-    links: Vec<[OnceLock<Vec<[u32; 2]>>; 3]>,
+    links: Vec<[OnceLock<Vec<[u32; 2]>>; 4]>,
     rotations: Vec<OnceLock<Vec<u32>>>,
 }
 
@@ -179,6 +183,7 @@ impl Patterns {
             Link::Cap(at) => (at, 0),
             Link::Cup(at) => (at, 1),
             Link::Bury(at) => (at, 2),
+            Link::Rotate(at) => (at, 3),
         };
         space.links[at as usize][kind].get_or_init(|| {
             let after = self.space(link.ends_after(ends));

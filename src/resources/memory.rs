@@ -22,11 +22,11 @@ pub(super) fn available() -> u64 {
 }
 
 #[cfg(unix)]
-fn address_space() -> Option<u64> {
-    rlimit::Resource::AS.get_soft().ok()
+pub(super) fn address_space() -> Option<u64> {
+    rlimit::Resource::AS.get_soft().ok().filter(|&limit| limit != rlimit::INFINITY)
 }
 
 #[cfg(not(unix))]
-fn address_space() -> Option<u64> {
+pub(super) fn address_space() -> Option<u64> {
     None
 }

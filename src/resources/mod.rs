@@ -58,11 +58,9 @@ impl Resources<'_> {
     /// The most bytes that the job may hold at once.
     pub(crate) fn budget(&self) -> u64 {
         self.memory.unwrap_or_else(|| {
-            *self.shared.available.get_or_init(|| {
-                // Threads reserve address space, which counts against its limit.
-                self.pool().map(|pool| pool.broadcast(|_| std::hint::black_box(Box::new(0))));
-                memory::available()
-            })
+            // Threads reserve address space, which counts against its limit.
+            self.pool();
+            *self.shared.available.get_or_init(memory::available)
         })
     }
 
@@ -160,7 +158,13 @@ impl Resources<'_> {
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
             let threads = self.threads.or_else(|| std::thread::available_parallelism().ok())?.get();
-            (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())?
+            let pool = (threads > 1)
+                .then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())??;
+            if memory::address_space().is_some() {
+                // A thread's first allocation reserves its heap, and the budget must see that.
+                pool.broadcast(|_| std::hint::black_box(Box::new(0)));
+            }
+            Some(pool)
         };
         self.shared.pool.get_or_init(start).as_ref()
     }

@@ -23,9 +23,11 @@ fn every_vector_level_gives_the_published_counts() {
     let maze = Maze::from_fn(11, 11, |_| true);
     let all = Question::corner_to_corner(&maze);
     let longest = Question { length: Length::Longest, ..all.clone() };
-    let classic = Question { moves: [Move::Right, Move::Down].into_iter().collect(), ..all.clone() };
+    let classic =
+        Question { moves: [Move::Right, Move::Down].into_iter().collect(), ..all.clone() };
     // OEIS A007764, A121788 and A000984.
-    let counts = [(all, "1568758030464750013214100"), (longest, "1445778936756068"), (classic, "184756")];
+    let counts =
+        [(all, "1568758030464750013214100"), (longest, "1445778936756068"), (classic, "184756")];
     for level in levels() {
         for (question, count) in &counts {
             let solver = Solver { level, ..Solver::new(&maze, question).unwrap() };

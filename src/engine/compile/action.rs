@@ -58,6 +58,7 @@ pub(super) enum Action {
 /// Glues a second region, the operand, to a run of slots.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Gluing {
+    pub(super) run: Slots,
     /// One for each slot of the run.
     pub(super) rules: SmallVec<[Rule; 2]>,
     /// What the run's first and last vertex become, if they stay on the boundary.
@@ -90,8 +91,8 @@ impl Action {
     }
 
     /// How many pairs of a word of the run and an entry of the operand go together.
-    pub(super) fn products(&self, run: &[Slot]) -> f64 {
-        let Self::Glue(Gluing { rules, operand, .. }) = self else { return 0.0 };
+    pub(super) fn products(&self) -> f64 {
+        let Self::Glue(Gluing { run, rules, operand, .. }) = self else { return 0.0 };
         let shared = run.iter().zip(rules).rev().zip(operand).map(|((ours, rule), theirs)| {
             let meetings =
                 |theirs| ours.letters().filter_map(|ours| rule.letter(ours, theirs)).count() as f64;
@@ -103,6 +104,18 @@ impl Action {
             .enumerate()
             .map(|(ends, words)| words * own.entries_with(ends))
             .sum()
+    }
+
+    /// Changes a window as the action does at slot `at`, and returns where the run then began. A run
+    /// can go round the end of a window that is a whole boundary, which is first turned to start at it.
+    pub(super) fn reshape(&self, window: &mut Shape, mut at: usize) -> usize {
+        if at + self.consumed() > window.slots.len() {
+            window.slots.rotate_left(std::mem::take(&mut at));
+        }
+        window.slots.drain(at..at + self.consumed());
+        window.slots.insert_from_slice(at, &self.produced());
+        window.buried |= *self == Self::Bury;
+        at
     }
 
     /// The slots that take the run's place.

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 use super::action::{Entries, Gluing};
 use crate::engine::patterns::{self, Mates, Patterns, low_bits};
-use crate::engine::shape::{self, Shape, Slot};
+use crate::engine::shape::{self, Shape};
 
 pub(super) struct Half {
     pub(super) word: usize,
@@ -133,7 +133,8 @@ struct Meeting {
 }
 
 impl Diagrams {
-    pub(super) fn new(gluing: &Gluing, run: &[Slot], patterns: &Patterns) -> Self {
+    pub(super) fn new(gluing: &Gluing, patterns: &Patterns) -> Self {
+        let run = &gluing.run;
         let (old, new, products) = Default::default();
         let mut diagrams = Self { old, new, products, weights: 0 };
         let own = &gluing.operand[run.len()..];
@@ -144,7 +145,7 @@ impl Diagrams {
         for (word, shared_ends) in
             shape::ends_by_word(&gluing.operand[..run.len()]).into_iter().enumerate()
         {
-            let meetings = meetings(gluing, run, word);
+            let meetings = meetings(gluing, word);
             for (own_word, own_ends) in own_ends.iter().enumerate() {
                 let ends = usize::from(shared_ends + own_ends);
                 if ends % 2 == 1 {
@@ -205,7 +206,8 @@ impl Diagrams {
 }
 
 /// The words of the run that go with one word of the operand's shared slots.
-fn meetings(gluing: &Gluing, run: &[Slot], mut their_word: usize) -> Vec<Meeting> {
+fn meetings(gluing: &Gluing, mut their_word: usize) -> Vec<Meeting> {
+    let run = &gluing.run;
     let mut meetings = vec![Meeting::default()];
     let their_slots = gluing.operand[..run.len()].iter().rev();
     for (place, (&slot, &their_slot)) in run.iter().zip(their_slots).enumerate() {

@@ -187,10 +187,16 @@ impl Lowering<'_> {
             let is_leaf = matches!(sides[side].source, Source::Leaf(_));
             (sides[side].buried || runs[side].encloses_tip, !is_leaf, sides[side].extent().size())
         });
-        let [first, second] = sides;
-        let (streamed, operand) =
-            if claims[0] < claims[1] { (second, first) } else { (first, second) };
-        let mut streamed = self.tabulated(streamed);
+        let ([first, second], [first_run, second_run]) = (sides, &runs);
+        let (mut streamed, run, operand) = match claims[0] < claims[1] {
+            true => (second, second_run, first),
+            false => (first, first_run, second),
+        };
+        if let Source::Leaf(_) = streamed.source {
+            // An edge reads the same from both its vertices, so its number must not show.
+            streamed.boundary.rotate_left(run.start);
+            streamed = self.tabulated(streamed);
+        }
         if runs.iter().any(|run| run.encloses_tip) {
             self.bury(&mut streamed);
         }
@@ -211,8 +217,13 @@ impl Lowering<'_> {
         other.boundary.rotate_left(other_start);
         let (entries, operand) = self.operand(other.source, other_start);
         let (rules, slots) = (self.rules(&run), other.shape().slots);
-        let gluing =
-            Gluing { rules, kept: kept.map(|post| post.map(slot)), operand: slots, entries };
+        let gluing = Gluing {
+            run: run.posts.iter().map(|posts| slot(posts[0])).collect(),
+            rules,
+            kept: kept.map(|post| post.map(slot)),
+            operand: slots,
+            entries,
+        };
         let own = other.boundary.drain(run.posts.len()..);
         let produced = kept[0].map(Some).into_iter().chain(own).chain(kept[1].map(Some));
 

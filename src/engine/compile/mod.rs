@@ -1,15 +1,17 @@
 //! Turns a plan into work for the tables.
 //!
 //! ```text
-//! tree of regions ──joins──▶ joins by position ──schedule──▶ fused steps ──program──▶ block operations
+//! tree of regions ──joins──▶ joins by position ──schedule──▶ fused steps ──builder──▶ block operations
 //! ```
 
 mod action;
+mod builder;
 mod diagram;
 mod joins;
 mod program;
 mod schedule;
 
+pub(super) use builder::closing_program;
 pub(super) use joins::{Closing, Operand, Purpose};
 pub(super) use program::{Kind, Op, Program, Register};
 pub(super) use schedule::{Schedule, Step};

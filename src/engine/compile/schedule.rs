@@ -4,10 +4,13 @@
 //! all for each word of the other slots in turn, so a table passes through the cache once a step
 //! and not once a join.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
 use super::action::Action;
-use super::diagram;
+use super::builder::StepBuilder;
+use super::diagram::{self, Diagrams};
 use super::joins::{Closing, Joins, Node, Operand, Purpose};
 use super::program::Program;
 use crate::engine::cost::{self, Work};
@@ -24,8 +27,10 @@ const MOST_FUSED_OPERAND: f64 = 40.0;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Recipe {
     pub(crate) window: Shape,
+    /// Whether there are no other slots.
+    is_whole: bool,
     /// Each action, after where it applies in the window as that then stands.
-    actions: Vec<(usize, usize)>,
+    pub(crate) actions: Vec<(usize, usize)>,
 }
 
 /// Makes one table from others, which are known by their steps.
@@ -70,6 +75,8 @@ pub(crate) struct Schedule {
     /// How many steps have each recipe.
     pub(crate) recipe_uses: Vec<usize>,
     actions: Vec<Action>,
+    /// Of the actions with small operands, which come again and again.
+    diagrams: Vec<OnceLock<Diagrams>>,
 }
 
 impl Schedule {
@@ -106,7 +113,7 @@ impl Schedule {
                 steps.push(Step::new(node, action, below));
                 steps.len() - 1
             });
-            steps[step].push(node, index, entries[index]);
+            steps[step].push(node, index, action, entries[index]);
             steps[step].is_fusable &= is_small;
             steps[step].operand_entries += operand_entries;
             step_of.push(step);
@@ -128,13 +135,29 @@ impl Schedule {
             }
         }
         closing.tables = closing.tables.map(|node| step_of[node]);
-        Self { steps, closing, recipe_uses, actions }
+        let diagrams = actions.iter().map(|_| OnceLock::new()).collect();
+        Self { steps, closing, recipe_uses, actions, diagrams }
     }
 
     pub(crate) fn programs(&self, step: &Step, reuse: bool, patterns: &Patterns) -> [Program; 2] {
-        let recipe = &step.recipe;
-        let actions = recipe.actions.iter().map(|&(at, action)| (at, &self.actions[action]));
-        Program::of_step(&recipe.window, actions, reuse, patterns)
+        let Recipe { window, is_whole, actions } = &step.recipe;
+        let mut builder = StepBuilder::new(window, *is_whole, actions[0].0 == 0);
+        for &(at, index) in actions {
+            let Action::Glue(gluing) = &self.actions[index] else {
+                builder.bury(at);
+                continue;
+            };
+            let diagrams = || Diagrams::new(gluing, patterns);
+            match step.is_fusable {
+                true => builder.glue(
+                    at,
+                    &self.actions[index],
+                    self.diagrams[index].get_or_init(diagrams),
+                ),
+                false => builder.glue(at, &self.actions[index], &diagrams()),
+            }
+        }
+        builder.finish(reuse)
     }
 
     /// Upper bounds on what the step's programs hold, all told.
@@ -145,17 +168,14 @@ impl Schedule {
             window.entries_with(outer).max(window.entries_with(outer.saturating_sub(1)))
         };
         for &(at, action) in &step.recipe.actions {
-            let (action, before) = (&self.actions[action], window.clone());
-            let (run, produced) = (at..at + action.consumed(), action.produced());
-            let around = shape::word_count(&window.slots) as f64
-                / shape::word_count(&window.slots[run.clone()]) as f64;
-            window.slots.drain(run.clone());
-            window.slots.insert_from_slice(at, &produced);
-            window.buried |= *action == Action::Bury;
-            let sides = [
-                (&before, run.clone(), produced.len()),
-                (&window, at..at + produced.len(), run.len()),
-            ];
+            let (action, old) = (&self.actions[action], window.clone());
+            let start = action.reshape(&mut window, at);
+            let (before, produced) = (old.rotated(at - start), action.produced().len());
+            let run = start..start + action.consumed();
+            let around = shape::word_count(&before.slots) as f64
+                / shape::word_count(&before.slots[run.clone()]) as f64;
+            let sides =
+                [(&before, run.clone(), produced), (&window, start..start + produced, run.len())];
             let mut vectors = 0.0;
             for (window, run, most_through) in sides {
                 let [halves, blocks] = diagram::bulk(
@@ -168,7 +188,7 @@ impl Schedule {
                 vectors += blocks + group(window);
             }
             bulk.vectors = if reuse { bulk.vectors.max(vectors) } else { bulk.vectors + vectors };
-            bulk.terms += around * action.products(&before.slots[run]);
+            bulk.terms += around * action.products();
         }
         bulk
     }
@@ -245,7 +265,7 @@ impl Step {
         Self {
             below: node.join.below,
             start: node.join.start,
-            recipe: Recipe { window, actions: Vec::new() },
+            recipe: Recipe { window, actions: Vec::new(), is_whole: false },
             recipe_index: 0,
             operands: Vec::new(),
             operand_entries: 0.0,
@@ -268,8 +288,9 @@ impl Step {
         let behind = (len - ahead) % len;
         let choices =
             [(0, self.window_len.max(ahead + run)), (behind, run.max(behind + self.window_len))];
-        let (left, window_len) = if choices[0].1 <= choices[1].1 { choices[0] } else { choices[1] };
-        if window_len > len || !self.is_fusable || self.recipe.actions.len() == MOST_JOINS {
+        let nearer = if choices[0].1 <= choices[1].1 { choices[0] } else { choices[1] };
+        let (left, window_len) = if nearer.1 <= len { nearer } else { (0, len) };
+        if !self.is_fusable || self.recipe.actions.len() == MOST_JOINS {
             return false;
         }
         let shape = self.shape.rotated((len - left) % len);
@@ -293,13 +314,15 @@ impl Step {
     }
 
     /// Adds a join whose run lies in the window.
-    fn push(&mut self, node: &Node, index: usize, entries: f64) {
+    fn push(&mut self, node: &Node, index: usize, action: &Action, entries: f64) {
         let (before, after) = (self.shape.slots.len(), node.shape.slots.len());
         let at = (node.join.start + before - self.origin) % before.max(1);
         self.recipe.actions.push((at, node.join.action));
         self.operands.extend(node.join.operand);
         self.window_len = self.window_len + after - before;
-        self.origin = (after - at) % after;
+        let is_turned = at + action.consumed() > before;
+        self.origin = if is_turned { 0 } else { (after - at) % after };
+        self.recipe.is_whole = self.window_len == after;
         self.shape = node.shape.rotated(self.origin);
         (self.entries, self.bits, self.last_node) = (entries, node.bits, index);
         self.most_entries = self.most_entries.max(entries);

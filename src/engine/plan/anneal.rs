@@ -46,27 +46,34 @@ pub(super) fn anneal(
     for stage in 0..STAGES {
         let temperature =
             knob(2, 0.3) * (1.0 - (stage + 1) as f32 / STAGES as f32).powf(knob(3, 1.0));
+        let tolerances: [f32; 64] =
+            std::array::from_fn(|i| 1.0 - temperature * ((i as f32 + 0.5) / 64.0).ln());
         let mut left = moves / STAGES;
         while left > 0 {
-            let width = |node: u32| annealer.tree.region(node).outline.width();
             let total: f32 = joins.iter().map(|&node| annealer.nanos[node as usize]).sum();
             let floor = total * knob(4, 0.0) / joins.len() as f32;
-            let least = knob(5, 0.0) as usize;
-            let active: Vec<u32> = joins
-                .iter()
-                .copied()
-                .filter(|&node| {
-                    annealer.tree.children(node).unwrap().iter().any(|&c| width(c) >= least)
-                })
-                .collect();
-            for _ in 0..knob(6, 4.0) as usize {
+            let least = total * knob(5, 0.0) / joins.len() as f32;
+            let mut active = Vec::new();
+            let mut stack = vec![(annealer.tree.root, 0i32)];
+            let reach = knob(18, 2.0) as i32;
+            while let Some((node, credit)) = stack.pop() {
+                if let Some(children) = annealer.tree.children(node) {
+                    let credit =
+                        if annealer.nanos[node as usize] >= least { reach } else { credit - 1 };
+                    if credit >= 0 && children.iter().any(|&c| annealer.tree.children(c).is_some())
+                    {
+                        active.push(node);
+                    }
+                    stack.extend(children.map(|c| (c, credit)));
+                }
+            }
+            for _ in 0..(knob(6, 2.0) as usize * joins.len()).div_ceil(active.len().max(1)) {
                 for &top in &active {
                     let draw = random.next_u64();
-                    let uniform = ((draw >> 40) + 1) as f32 / (1 << 24) as f32;
                     annealer.try_rotation(
                         top,
                         draw as usize,
-                        1.0 - temperature * uniform.ln(),
+                        tolerances[(draw >> 58) as usize],
                         floor,
                     );
                 }

@@ -205,4 +205,5 @@ impl<'a, 'g> Forest<'a, 'g> {
 fn growth(one: &Outline, other: &Outline, union: &Outline) -> f32 {
     let (a, b, o) = (one.extent.plain_root, other.extent.plain_root, union.extent.plain_root);
     o / (a * b).powf(super::knob(0, 0.25)) / a.max(b).powf(super::knob(1, 0.0))
+        * (union.extent.bits + super::knob(16, 1000.0)).powf(super::knob(17, 0.1))
 }

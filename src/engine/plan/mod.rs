@@ -27,7 +27,7 @@ use crate::resources::Resources;
 use grow::Forest;
 use region::Stencil;
 
-const NANOS_PER_MOVE: f64 = 60.0;
+const NANOS_PER_MOVE: f64 = 120.0;
 /// The most moves in one run of the annealer: about a second's worth.
 const MOST_MOVES: usize = 1 << 24;
 /// No annealing brings a plan this slow within reach.
@@ -117,8 +117,14 @@ fn improve(
     let mut moves = knob(7, 16.0) as usize * graph.leaf_count();
     while moves <= MOST_MOVES
         && best.nanos < HOPELESS_NANOS
-        && moves as f64 * NANOS_PER_MOVE
-            < f64::from(knob(8, 0.15)) * repeats * best.nanos.min(to_beat)
+        && if knob(19, 0.0) > 0.0 {
+            moves as f32 <= knob(19, 0.0) * graph.leaf_count() as f32
+        } else {
+            moves as f64 * NANOS_PER_MOVE
+                < f64::from(knob(8, 0.1))
+                    * repeats
+                    * best.nanos.min(to_beat * (to_beat / best.nanos).sqrt())
+        }
     {
         let start = std::time::Instant::now();
         let runs = resources.map(vec![0, 1], moves > 1 << 13, |run| {
@@ -135,7 +141,10 @@ fn improve(
             );
         }
         best = cheapest([best].into_iter().chain(runs)).expect("there are three");
-        moves *= 2;
+        moves *= knob(20, 2.0) as usize;
+    }
+    if knob(19, 0.0) > 0.0 {
+        println!("RESULT {} {}", graph.leaf_count(), best.nanos);
     }
     Ok(best)
 }

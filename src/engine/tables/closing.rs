@@ -11,13 +11,13 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::bundle::{self, Bundle, Bundles};
-use super::kernel::{Column, Frame, Kernel, Terms};
-use super::layout::Place;
+use super::column::Sources;
+use super::kernel::{Frame, Kernel, Ports, Terms};
+use super::layout::{Layout, Place};
 use super::pass::{Pass, Table};
-use super::step::column;
 use super::vector::{Field, LANES, Value, Vector, digit};
 use super::widen::Widening;
-use crate::engine::compile::{Closing, Program};
+use crate::engine::compile::{Closing, Program, Register, closing_program};
 use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::engine::patterns::{self, MAX_ENDS};
@@ -38,7 +38,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let (closing, planes) = (&self.schedule.closing, self.lanes.range.len());
         let programs: Vec<OnceLock<Program>> = (0..MAX_ENDS).map(|_| OnceLock::new()).collect();
         let program = |ends: usize| {
-            programs[ends].get_or_init(|| Program::of_closing(ends, &self.workshop.patterns))
+            programs[ends].get_or_init(|| closing_program(ends, &self.workshop.patterns))
         };
         let class = |&([one, other], twice): &Pair| {
             (one.ends, u16::from(twice) << 15 | u16::from(one.shift) << 7 | u16::from(other.shift))
@@ -79,7 +79,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         packs: &[&[Pair]],
         scratch: &mut [Value<PARTS>],
     ) -> Vec<Digit> {
-        let (frame, input) = (Frame::new(program, 0, packs.len()), program.inputs[0].1);
+        let (frame, input) = (Frame::new(program, 0, packs.len()), program.ops[0].target);
         let (len, planes) = (frame.range(input).len(), self.lanes.range.len());
         let (cells, patterns) =
             (Cell::from_mut(scratch).as_slice_of_cells(), &self.workshop.patterns);
@@ -94,19 +94,19 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                     Field::uniform(simd, self.coding.modulus(self.lanes.range.start + plane));
                 let kernel = Kernel { field, frame: &frame, cells, patterns };
                 let sources = sheet.each_ref().map(|plane| [&**plane; LANES]);
-                for (index, pack) in packs.iter().enumerate() {
-                    let place = |lane: usize| pack[lane.min(pack.len() - 1)].0[side];
-                    let offsets = std::array::from_fn(|lane| table.layout.offset(place(lane)));
-                    let column: Column<PARTS> = column(kernel, input, index, place(0).shift);
-                    column.load(simd, &sources, &offsets);
-                }
+                let mut ports = Gatherer {
+                    layout: &table.layout,
+                    sources,
+                    packs,
+                    side,
+                    rows,
+                    row: plane * len,
+                };
                 if side == 0 {
-                    kernel.run(program, &terms);
-                    for &(pattern, register) in &program.outputs {
-                        rows.write(plane * len, pattern * frame.depth, kernel.block(register));
-                    }
+                    kernel.run(program, &terms, &mut ports);
                 } else {
-                    rows.write(plane * len, 0, kernel.block(input));
+                    ports.load(kernel, 0, input);
+                    ports.store(kernel, 0, input);
                 }
             }
             if let Some(widening) = widening {
@@ -137,17 +137,42 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     }
 }
 
-impl<const PARTS: usize> Rows<PARTS> {
+/// Loads one side's blocks of a bundle from one plane, and stores them in that plane's row.
+struct Gatherer<'a, const PARTS: usize> {
+    layout: &'a Layout,
+    sources: Sources<'a, PARTS>,
+    packs: &'a [&'a [Pair]],
+    side: usize,
+    rows: &'a mut Rows<PARTS>,
+    row: usize,
+}
+
+impl<const PARTS: usize> Ports<PARTS> for Gatherer<'_, PARTS> {
     #[inline(always)]
-    fn write(&mut self, row: usize, first: usize, block: &[Cell<Value<PARTS>>]) {
-        for (index, value) in (first..).zip(block) {
-            self.residues[row + index] = value.get()[0];
-            if PARTS == 2 {
-                self.scores[index] = value.get()[PARTS - 1];
-            }
+    fn load<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, _: u32, register: Register) {
+        for (index, pack) in self.packs.iter().enumerate() {
+            let place = |lane: usize| pack[lane.min(pack.len() - 1)].0[self.side];
+            let offsets = std::array::from_fn(|lane| self.layout.offset(place(lane)));
+            kernel.column(register, index, place(0).shift).load(
+                kernel.field.simd,
+                &self.sources,
+                &offsets,
+            );
         }
     }
 
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, pattern: u32, register: Register) {
+        for (index, value) in (pattern as usize * self.packs.len()..).zip(kernel.block(register)) {
+            self.rows.residues[self.row + index] = value.get()[0];
+            if PARTS == 2 {
+                self.rows.scores[index] = value.get()[PARTS - 1];
+            }
+        }
+    }
+}
+
+impl<const PARTS: usize> Rows<PARTS> {
     #[inline(always)]
     fn read(&self, row: usize, pack: usize, depth: usize, values: &[Cell<Value<PARTS>>]) {
         for (index, value) in (pack..).step_by(depth).zip(values) {

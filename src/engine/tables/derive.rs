@@ -10,15 +10,16 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::bundle::Bundle;
-use super::kernel::{Block, Column, Frame, Kernel, Terms};
+use super::column::{Column, Sources};
+use super::kernel::{Block, Frame, Kernel, Terms};
 use super::pass::{Pass, Sheet, Table, new_sheet};
 use super::plane::Plane;
-use super::step::{Chunk, Route, Weights, column, lift, run_bundle};
+use super::route::{Chunk, Reader, Route};
+use super::step::{Weights, lift};
 use super::vector::{Field, LANES, Value, Vector, digit};
 use crate::engine::compile::{Kind, Program, Register, Step};
 use crate::engine::cost::Work;
 use crate::engine::numbers::Digit;
-use crate::engine::patterns;
 use crate::error::Result;
 
 type Adjoint<const PARTS: usize> = Vec<Arc<Sheet<PARTS>>>;
@@ -27,8 +28,8 @@ type Adjoint<const PARTS: usize> = Vec<Arc<Sheet<PARTS>>>;
 struct Backward<'a, const PARTS: usize> {
     route: &'a Route,
     chunk: &'a Chunk,
-    below: [[&'a [u32]; LANES]; PARTS],
-    adjoint_above: [[&'a [u32]; LANES]; PARTS],
+    below: Sources<'a, PARTS>,
+    adjoint_above: Sources<'a, PARTS>,
     adjoint_below: Vec<&'a mut [u32]>,
     terms: [Terms<PARTS>; 2],
     weights: &'a [Value<PARTS>],
@@ -104,9 +105,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     fn bundle_back(&self, backward: &mut Backward<PARTS>, bundle: &Bundle) {
         let program = &backward.route.programs[bundle.ends % 2];
         let frame = Frame::new(program, bundle.ends, bundle.packs.len());
-        let longest =
-            program.outputs.iter().map(|output| patterns::count(frame.ends(output.1))).max();
-        self.workshop.with_scratch(2 * frame.len + longest.unwrap_or(0), |scratch| {
+        self.workshop.with_scratch(2 * frame.len + frame.longest_block(), |scratch| {
             scratch[frame.len..2 * frame.len].fill([Vector::default(); PARTS]);
             let (cells, rest) = Cell::from_mut(scratch).as_slice_of_cells().split_at(frame.len);
             let (adjoints, spare) = rest.split_at(frame.len);
@@ -181,56 +180,9 @@ impl<const PARTS: usize> Backward<'_, PARTS> {
         bundle: &Bundle,
         program: &Program,
     ) {
-        let (route, field) = (self.route, values.field);
-        run_bundle(values, route, bundle, &self.below, &self.terms[bundle.ends % 2]);
-        for (index, pack) in route.bundles.packs(bundle).enumerate() {
-            // Lanes that only repeat another must not count twice.
-            let mut own = Vector::default();
-            self.chunk.targets(pack.len()).iter().for_each(|target| own.0[target.lane] = u32::MAX);
-            for &(word, register) in &program.outputs {
-                let offsets =
-                    route.offsets(pack, |(_, outer)| route.above.start(outer, word as u32));
-                let target = column(adjoints, register, index, 0);
-                Column { cells: spare, depth: 1, ..target }.load(
-                    field.simd,
-                    &self.adjoint_above,
-                    &offsets,
-                );
-                for (target, loaded) in target.cells.iter().step_by(target.depth).zip(spare) {
-                    let mut loaded = loaded.get();
-                    for part in &mut loaded {
-                        *part = Vector((field.load(*part) & field.load(own)).into());
-                    }
-                    target.set(field.add(target.get(), loaded));
-                }
-            }
-        }
-        self.transposed(values, adjoints, program);
-        for (index, pack) in route.bundles.packs(bundle).enumerate() {
-            let mut targets = self.chunk.targets(pack.len());
-            for &(word, register) in &program.inputs {
-                let inner = route.inner[word];
-                for target in &mut targets {
-                    target.offset = route.below.offset(pack[target.lane / route.spread].0 + inner);
-                }
-                let shift = (pack[0].0 + inner).shift;
-                column(adjoints, register, index, shift).store(
-                    field.simd,
-                    &mut self.adjoint_below,
-                    &targets,
-                );
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn transposed<S: Simd>(
-        &mut self,
-        values: Kernel<S, PARTS>,
-        adjoints: Kernel<S, PARTS>,
-        program: &Program,
-    ) {
         let (field, one) = (values.field, self.chunk.one());
+        let reader = &mut Reader::new(self.route, &self.below, self.route.bundles.packs(bundle));
+        values.run(program, &self.terms[bundle.ends % 2], reader);
         for op in program.ops.iter().rev() {
             let result = adjoints.block(op.target);
             let summand = if let Kind::Add(source) = op.kind { Some(source) } else { None };
@@ -238,6 +190,8 @@ impl<const PARTS: usize> Backward<'_, PARTS> {
                 adjoints.add(adjoints.block(summand), Some(adjoints.block(summand)), result, None);
             }
             match op.kind {
+                Kind::Store(word) => self.undo_store(adjoints, spare, bundle, word, op.target),
+                Kind::Load(word) => self.undo_load(adjoints, bundle, word, op.target),
                 Kind::Add(_) => {}
                 Kind::Link(source, link) => {
                     let pairs = values.patterns.pairs(values.frame.ends(source), link);
@@ -262,6 +216,53 @@ impl<const PARTS: usize> Backward<'_, PARTS> {
                     }
                 }
             }
+        }
+    }
+
+    #[inline(always)]
+    fn undo_store<S: Simd>(
+        &self,
+        adjoints: Kernel<S, PARTS>,
+        spare: Block<PARTS>,
+        bundle: &Bundle,
+        word: u32,
+        register: Register,
+    ) {
+        let (route, field) = (self.route, adjoints.field);
+        for (index, pack) in route.bundles.packs(bundle).enumerate() {
+            // Lanes that only repeat another must not count twice.
+            let mut own = Vector::default();
+            self.chunk.targets(pack, |_| 0).iter().for_each(|target| own.0[target.lane] = u32::MAX);
+            let offsets = route.lanes(pack).map(|(_, outer)| route.above.start(outer, word));
+            let target = adjoints.column(register, index, 0);
+            Column { cells: spare, depth: 1, ..target }.load(
+                field.simd,
+                &self.adjoint_above,
+                &offsets,
+            );
+            for (target, loaded) in target.cells.iter().step_by(target.depth).zip(spare) {
+                let mut loaded = loaded.get();
+                for part in &mut loaded {
+                    *part = Vector((field.load(*part) & field.load(own)).into());
+                }
+                target.set(field.add(target.get(), loaded));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn undo_load<S: Simd>(
+        &mut self,
+        adjoints: Kernel<S, PARTS>,
+        bundle: &Bundle,
+        word: u32,
+        register: Register,
+    ) {
+        let (route, inner) = (self.route, self.route.inner[word as usize]);
+        for (index, pack) in route.bundles.packs(bundle).enumerate() {
+            let targets = self.chunk.targets(pack, |(outer, _)| route.below.offset(outer + inner));
+            let column = adjoints.column(register, index, (pack[0].0 + inner).shift);
+            column.store(adjoints.field.simd, &mut self.adjoint_below, &targets, 0);
         }
     }
 }

@@ -12,7 +12,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 use smallvec::SmallVec;
 
-use super::vector::{Field, LANES, PRODUCTS_PER_FOLD, Value, Vector, transpose};
+use super::column::Column;
+use super::vector::{Field, PRODUCTS_PER_FOLD, Value, Vector};
 use crate::engine::compile::{Kind, Program, Register};
 use crate::engine::patterns::{self, Patterns};
 
@@ -39,6 +40,10 @@ impl Frame {
             len += patterns::count(ends) * depth * registers as usize;
         }
         Self { outer_ends, depth, files, len }
+    }
+
+    pub(super) fn longest_block(&self) -> usize {
+        self.files.iter().map(|file| file.1).max().unwrap_or(0)
     }
 
     #[inline(always)]
@@ -83,6 +88,12 @@ impl<const PARTS: usize> Terms<PARTS> {
     }
 }
 
+/// Where a program's loads come from and its stores go.
+pub(super) trait Ports<const PARTS: usize> {
+    fn load<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, word: u32, register: Register);
+    fn store<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, word: u32, register: Register);
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Kernel<'a, S: Simd, const PARTS: usize> {
     pub(super) field: Field<S>,
@@ -98,10 +109,17 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
     }
 
     #[inline(always)]
-    pub(super) fn run(self, program: &Program, terms: &Terms<PARTS>) {
+    pub(super) fn run(
+        self,
+        program: &Program,
+        terms: &Terms<PARTS>,
+        ports: &mut impl Ports<PARTS>,
+    ) {
         for op in &program.ops {
             let (target, base) = (self.block(op.target), op.base.map(|base| self.block(base)));
             match op.kind {
+                Kind::Load(word) => ports.load(self, word, op.target),
+                Kind::Store(word) => ports.store(self, word, op.target),
                 Kind::Add(source) => self.add(target, base, self.block(source), None),
                 Kind::Link(source, link) => {
                     start_from(target, base);
@@ -137,16 +155,22 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
         source: Block<PARTS>,
         weight: Option<&Value<PARTS>>,
     ) {
-        for (index, (target, source)) in target.iter().zip(source).enumerate() {
-            let value = match weight {
-                Some(weight) => self.field.lengthen(source.get(), weight),
-                None => source.get(),
-            };
-            target.set(match base {
-                Some(base) => self.field.add(base[index].get(), value),
-                None => value,
-            });
+        let Some(base) = base else {
+            for (target, source) in target.iter().zip(source) {
+                target.set(self.field.lengthen(source.get(), weight));
+            }
+            return;
+        };
+        for ((target, base), source) in target.iter().zip(base).zip(source) {
+            target.set(self.field.add(base.get(), self.field.lengthen(source.get(), weight)));
         }
+    }
+
+    /// One pack's share of a register, for a table whose patterns are rotated by `shift`.
+    #[inline(always)]
+    pub(super) fn column(self, register: Register, pack: usize, shift: u8) -> Column<'a, PARTS> {
+        let rotation = self.patterns.rotation(self.frame.ends(register), shift.into());
+        Column { cells: &self.block(register)[pack..], depth: self.frame.depth, rotation }
     }
 
     /// For each pair, adds the source's pattern `pair[FROM]` to the target's other one.
@@ -255,95 +279,4 @@ fn start_from<const PARTS: usize>(target: Block<PARTS>, base: Option<Block<PARTS
         Some(base) if std::ptr::eq(base, target) => {}
         Some(base) => target.iter().zip(base).for_each(|(cell, base)| cell.set(base.get())),
     }
-}
-
-/// One pack's share of a register, in the order in which a table has its patterns.
-#[derive(Clone, Copy)]
-pub(super) struct Column<'a, const PARTS: usize> {
-    /// From the pack's first value on.
-    pub(super) cells: Block<'a, PARTS>,
-    pub(super) depth: usize,
-    pub(super) rotation: &'a [u32],
-}
-
-impl<const PARTS: usize> Column<'_, PARTS> {
-    /// Fills each lane from a block in its planes.
-    #[inline(always)]
-    pub(super) fn load<S: Simd>(
-        self,
-        simd: S,
-        planes: &[[&[u32]; LANES]; PARTS],
-        offsets: &[usize; LANES],
-    ) {
-        let len = self.rotation.len();
-        for (part, planes) in planes.iter().enumerate() {
-            if len < LANES {
-                for index in 0..len {
-                    let mut vector = Vector::default();
-                    for lane in 0..LANES {
-                        vector.0[lane] = planes[lane][offsets[lane] + index];
-                    }
-                    self.cell(self.rotation[index], part).set(vector);
-                }
-                continue;
-            }
-            for first in tiles(len) {
-                let mut rows = [u32x8::splat(simd, 0); LANES];
-                for lane in 0..LANES {
-                    rows[lane] =
-                        u32x8::from_slice(simd, &planes[lane][offsets[lane] + first..][..LANES]);
-                }
-                for (column, &to) in transpose(rows).iter().zip(&self.rotation[first..][..LANES]) {
-                    self.cell(to, part).set(Vector((*column).into()));
-                }
-            }
-        }
-    }
-
-    /// Writes some lanes to blocks in `planes`, which has each part of each plane in turn.
-    #[inline(always)]
-    pub(super) fn store<S: Simd>(self, simd: S, planes: &mut [&mut [u32]], targets: &[Target]) {
-        let len = self.rotation.len();
-        for part in 0..PARTS {
-            if len < LANES {
-                for index in 0..len {
-                    let vector = self.cell(self.rotation[index], part).get();
-                    for &Target { lane, plane, offset } in targets {
-                        planes[plane * PARTS + part][offset + index] = vector.0[lane % LANES];
-                    }
-                }
-                continue;
-            }
-            for first in tiles(len) {
-                let mut columns = [u32x8::splat(simd, 0); LANES];
-                for (column, &from) in columns.iter_mut().zip(&self.rotation[first..][..LANES]) {
-                    *column = self.cell(from, part).get().0.simd_into(simd);
-                }
-                let rows = transpose(columns);
-                for &Target { lane, plane, offset } in targets {
-                    rows[lane % LANES]
-                        .store_slice(&mut planes[plane * PARTS + part][offset + first..][..LANES]);
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn cell(&self, pattern: u32, part: usize) -> &Cell<Vector> {
-        &self.cells[pattern as usize * self.depth].as_array_of_cells()[part]
-    }
-}
-
-/// Where one lane of a column goes.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Target {
-    pub(super) lane: usize,
-    pub(super) plane: usize,
-    pub(super) offset: usize,
-}
-
-/// The starts of runs of eight that cover a block. The last may overlap the one before.
-#[inline(always)]
-fn tiles(len: usize) -> impl Iterator<Item = usize> {
-    (0..len.div_ceil(LANES)).map(move |tile| (tile * LANES).min(len - LANES))
 }

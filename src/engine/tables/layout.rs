@@ -36,6 +36,7 @@ impl Add for Place {
 pub(super) struct Layout {
     pub(super) shape: Shape,
     window_len: usize,
+    pub(super) window_words: u32,
     /// The number by which readers know the first slot.
     origin: usize,
     /// For each outer word, where its group starts, and where its row of `blocks` does.
@@ -70,7 +71,15 @@ impl Layout {
             groups[word as usize] = (entries, row);
             entries += blocks[row + window.len()];
         }
-        Self { shape, window_len, origin, groups, blocks, entries }
+        Self {
+            shape,
+            window_len,
+            window_words: window.len() as u32,
+            origin,
+            groups,
+            blocks,
+            entries,
+        }
     }
 
     /// Of the empty region, whose one entry is one.
@@ -91,8 +100,9 @@ impl Layout {
         self.start(place.group, place.block)
     }
 
-    pub(super) fn window_words(&self) -> u32 {
-        shape::word_count(&self.shape.slots[..self.window_len]) as u32
+    /// Where each block starts in a group with so many outer ends.
+    pub(super) fn blocks(&self, outer_ends: usize) -> &[usize] {
+        &self.blocks[outer_ends * (self.window_words as usize + 1)..]
     }
 
     /// The place of each letter of one slot, for a reader who starts at slot `start`.

@@ -14,6 +14,7 @@
 
 mod bundle;
 mod closing;
+mod column;
 mod derive;
 mod footprint;
 mod kernel;
@@ -22,6 +23,7 @@ mod pass;
 mod pick;
 mod plane;
 mod retrace;
+mod route;
 mod step;
 mod task;
 mod total;

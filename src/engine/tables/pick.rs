@@ -10,8 +10,10 @@ use fearless_simd::dispatch;
 use rustc_hash::FxHashMap;
 
 use super::kernel::{Frame, Kernel, Terms};
+use super::layout::Place;
 use super::pass::{Pass, Table};
-use super::step::{Chunk, Outer, Route, Weights};
+use super::route::{Chunk, Outer, Reader, Route};
+use super::step::Weights;
 use super::vector::{Field, LANES, Value, digit};
 use crate::census::{Rank, Tally};
 use crate::engine::compile::{Kind, Op, Program, Register, Step};
@@ -122,8 +124,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 let below = chunk.sources(&descent.below.sheets[chunk.planes.clone()]);
                 dispatch!(self.workshop.level, simd => {
                     let kernel = Kernel { field: Field::new(simd, &chunk.moduli), frame, cells, patterns };
-                    descent.route.load(kernel, &below, 0, &[outer]);
-                    kernel.run(program, &terms[parity]);
+                    kernel.run(program, &terms[parity], &mut Reader::new(&descent.route, &below, [&[outer][..]].into_iter()));
                 });
             }
             let file = |&registers: &u32| (0..registers).map(|_| Vec::new()).collect();
@@ -135,43 +136,59 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
 }
 
 impl<const PARTS: usize> Group<'_, PARTS> {
-    fn walk(mut self, outer: Outer, tokens: Vec<Token>) -> Vec<Exit> {
-        let (route, program) = (&self.descent.route, self.program);
-        let start = |output: &(usize, Register)| route.above.start(outer.1, output.0 as u32);
-        for token in tokens {
-            let output = &program.outputs
-                [program.outputs.partition_point(|output| start(output) <= token.entry) - 1];
-            self.at(output.1).push(Token { entry: token.entry - start(output), ..token });
-        }
-        for op in program.ops.iter().rev() {
-            let mut tokens = std::mem::take(self.at(op.target));
-            tokens.sort_unstable_by_key(|token| token.entry);
-            while let Some(&Token { entry, .. }) = tokens.last() {
-                let alike = tokens.split_off(tokens.partition_point(|token| token.entry < entry));
-                self.undo(op, entry, alike);
-            }
-        }
-        let Some(below) = self.descent.step.below else { return self.exits };
-        for &(word, register) in &program.inputs {
-            let place = outer.0 + route.inner[word];
-            for token in std::mem::take(self.at(register)) {
-                // The opposite rotation leads from the register's order back to the table's.
-                let back = place.ends - place.shift;
-                let pattern = self.pass.workshop.patterns.rotation(place.ends.into(), back.into())
-                    [token.entry];
-                self.exits.push((
-                    Some(below),
-                    Token { entry: route.below.offset(place) + pattern as usize, ..token },
-                ));
+    /// The tokens are sorted by entry.
+    fn walk(mut self, outer: Outer, mut tokens: Vec<Token>) -> Vec<Exit> {
+        let route = &self.descent.route;
+        for op in self.program.ops.iter().rev() {
+            match op.kind {
+                Kind::Store(word) => {
+                    let [start, end] =
+                        [word, word + 1].map(|word| route.above.start(outer.1, word));
+                    let [from, to] = [start, end]
+                        .map(|entry| tokens.partition_point(|token| token.entry < entry));
+                    self.at(op.target).extend(
+                        tokens
+                            .drain(from..to)
+                            .map(|token| Token { entry: token.entry - start, ..token }),
+                    );
+                }
+                _ if self.at(op.target).is_empty() => {}
+                Kind::Load(word) => self.leave(outer.0 + route.inner[word as usize], op.target),
+                _ => {
+                    let mut tokens = std::mem::take(self.at(op.target));
+                    tokens.sort_unstable_by_key(|token| token.entry);
+                    while let Some(&Token { entry, .. }) = tokens.last() {
+                        let alike =
+                            tokens.split_off(tokens.partition_point(|token| token.entry < entry));
+                        self.undo(op, entry, alike);
+                    }
+                }
             }
         }
         self.exits
+    }
+
+    /// Sends a register's tokens to the block that it was loaded from.
+    fn leave(&mut self, place: Place, register: Register) {
+        let Some(below) = self.descent.step.below else { return };
+        // The opposite rotation leads from the register's order back to the table's.
+        let back = self
+            .pass
+            .workshop
+            .patterns
+            .rotation(place.ends.into(), (place.ends - place.shift).into());
+        let start = self.descent.route.below.offset(place);
+        for token in std::mem::take(self.at(register)) {
+            self.exits
+                .push((Some(below), Token { entry: start + back[token.entry] as usize, ..token }));
+        }
     }
 
     /// Shares the tokens in one entry of an operation's result among its summands.
     fn undo(&mut self, op: &Op, entry: usize, mut tokens: Vec<Token>) {
         op.base.inspect(|&base| self.offer(base, entry, &mut tokens));
         match op.kind {
+            Kind::Load(_) | Kind::Store(_) => {}
             _ if tokens.is_empty() => {}
             Kind::Add(source) => self.at(source).append(&mut tokens),
             Kind::Link(source, link) => {

@@ -55,10 +55,15 @@ impl Slabs {
             return Plane::zeroed(entries);
         }
         let kept = self.free.lock().expect("no holder panics").pop();
-        let fresh = || Memory::zeroed((self.entries as usize).next_multiple_of(LANES));
+        let fresh = || Memory::zeroed(padded(self.entries as usize));
         let memory = kept.map_or_else(fresh, Ok)?;
-        Ok(Plane { memory, len: entries.next_multiple_of(LANES), home: Some(self.clone()) })
+        Ok(Plane { memory, len: padded(entries), home: Some(self.clone()) })
     }
+}
+
+/// Whole vectors, and room to read one from the last entry on.
+fn padded(entries: usize) -> usize {
+    (entries + LANES - 1).next_multiple_of(LANES)
 }
 
 pub(super) struct Plane {
@@ -69,7 +74,7 @@ pub(super) struct Plane {
 
 impl Plane {
     pub(super) fn zeroed(entries: usize) -> Result<Self> {
-        let len = entries.next_multiple_of(LANES);
+        let len = padded(entries);
         Ok(Self { memory: Memory::zeroed(len)?, len, home: None })
     }
 }

@@ -78,9 +78,11 @@ impl<S: Simd> Field<S> {
     pub(super) fn lengthen<const PARTS: usize>(
         self,
         mut value: Value<PARTS>,
-        weight: &Value<PARTS>,
+        weight: Option<&Value<PARTS>>,
     ) -> Value<PARTS> {
-        if PARTS == 2 {
+        if PARTS == 2
+            && let Some(weight) = weight
+        {
             value[PARTS - 1] = Vector(self.score(&value, weight).into());
         }
         value
@@ -128,7 +130,7 @@ impl<S: Simd> Field<S> {
         one: Value<PARTS>,
         other: &Value<PARTS>,
     ) -> Value<PARTS> {
-        let mut product = self.lengthen(one, other);
+        let mut product = self.lengthen(one, Some(other));
         product[0] = Vector(self.mul_residues(self.load(one[0]), self.load(other[0])).into());
         product
     }

@@ -1,0 +1,244 @@
+//! Writes programs, one action after the other.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::action::Action;
+use super::diagram::{self, Diagrams, Halves};
+use super::program::{Kind, Op, Program, Register, Term};
+use crate::engine::patterns::{Link, Patterns};
+use crate::engine::shape::{self, Shape, Slot};
+
+/// The value that holds a block; `None` if the block is zero or does not exist.
+type Block = Option<Register>;
+
+/// Writes a step's programs for an even and for an odd number of loose ends outside its window.
+pub(super) struct StepBuilder {
+    window: Shape,
+    /// For each parity that occurs: the program so far, and the block of each word of the window.
+    parities: SmallVec<[(Writer, Vec<Block>); 2]>,
+    weights: u32,
+}
+
+impl StepBuilder {
+    /// Words that differ only in the slots that the step touches first are loaded one after the
+    /// other, so that work on them can begin.
+    pub(super) fn new(window: &Shape, is_whole: bool, goes_rightwards: bool) -> Self {
+        let reversed = |word: usize| {
+            let digit = |(rest, reversed), &slot: &Slot| {
+                (rest / slot as usize, reversed * slot as usize + rest % slot as usize)
+            };
+            window.slots.iter().rev().fold((word, 0), digit).1
+        };
+        let ends = shape::ends_by_word(&window.slots);
+        let start = |parity| {
+            let mut writer = Writer::default();
+            let load = |(word, &ends): (usize, &u8)| {
+                let due = || if goes_rightwards { reversed(word) } else { word } as u32;
+                (window.block_len(usize::from(ends) + parity) > 0)
+                    .then(|| writer.op(ends, None, Kind::Load(word as u32), due()))
+            };
+            let blocks = ends.iter().enumerate().map(load).collect();
+            (writer, blocks)
+        };
+        Self {
+            window: window.clone(),
+            parities: (0..2 - usize::from(is_whole)).map(start).collect(),
+            weights: 0,
+        }
+    }
+
+    pub(super) fn glue(&mut self, at: usize, action: &Action, diagrams: &Diagrams) {
+        let first_weight = self.weights;
+        self.weights += diagrams.weights;
+        self.rewrite(at, action, |writer, at, old, new| {
+            writer.glue(diagrams, first_weight, at, old, new)
+        });
+    }
+
+    pub(super) fn bury(&mut self, at: usize) {
+        self.rewrite(at, &Action::Bury, |writer, at, old, new| {
+            new[0] = old[0].map(|old| writer.link(None, old, Link::Bury(at)));
+        });
+    }
+
+    pub(super) fn finish(self, reuse: bool) -> [Program; 2] {
+        let (mut programs, ends) =
+            (<[Program; 2]>::default(), shape::ends_by_word(&self.window.slots));
+        for (parity, (mut writer, blocks)) in self.parities.into_iter().enumerate() {
+            for (word, (&ends, block)) in ends.iter().zip(blocks).enumerate() {
+                if self.window.block_len(usize::from(ends) + parity) > 0 {
+                    let block = block.unwrap_or_else(|| writer.op(ends, None, Kind::Dot(0..0), 0));
+                    writer.store(word, block);
+                }
+            }
+            programs[parity] = writer.finish(reuse);
+        }
+        programs
+    }
+
+    /// Calls `rule` for each word of the slots around the action's run, with the number of loose
+    /// ends before the run, the blocks of the run's words, and room for those that replace them.
+    fn rewrite(
+        &mut self,
+        at: usize,
+        action: &Action,
+        rule: impl Fn(&mut Writer, u8, &[Block], &mut [Block]),
+    ) {
+        let before = self.window.clone();
+        let start = action.reshape(&mut self.window, at);
+        if start != at {
+            self.turn(&before, at);
+        }
+        let left_ends = shape::ends_by_word(&self.window.slots[..start]);
+        let new_words = shape::word_count(&action.produced());
+        let right_words = shape::word_count(&self.window.slots) / (left_ends.len() * new_words);
+        let old_words = shape::word_count(&before.slots) / (left_ends.len() * right_words);
+        let [mut old, mut new]: [SmallVec<[Block; 16]>; 2] =
+            [smallvec![None; old_words], smallvec![None; new_words]];
+        for (writer, blocks) in &mut self.parities {
+            let mut rewritten = vec![None; left_ends.len() * new_words * right_words];
+            for (left, &at) in left_ends.iter().enumerate() {
+                for right in 0..right_words {
+                    let place =
+                        |words: usize, word: usize| (left * words + word) * right_words + right;
+                    (0..old_words).for_each(|word| old[word] = blocks[place(old_words, word)]);
+                    rule(writer, at, &old, &mut new);
+                    (0..new_words)
+                        .for_each(|word| rewritten[place(new_words, word)] = new[word].take());
+                }
+            }
+            *blocks = rewritten;
+        }
+    }
+
+    /// Moves the first `by` slots of a window that is a whole boundary to its end.
+    fn turn(&mut self, window: &Shape, by: usize) {
+        let left_ends = shape::ends_by_word(&window.slots[..by]);
+        for (writer, blocks) in &mut self.parities {
+            let right_words = blocks.len() / left_ends.len();
+            let turned = |word: usize| {
+                let (right, left) = (word / left_ends.len(), word % left_ends.len());
+                let (block, shift) = (blocks[left * right_words + right]?, left_ends[left]);
+                let moves = block.ends > 2 && shift % block.ends != 0;
+                Some(if moves { writer.link(None, block, Link::Rotate(shift)) } else { block })
+            };
+            *blocks = (0..blocks.len()).map(turned).collect();
+        }
+    }
+}
+
+/// From the block of one word with so many loose ends, tip included, to one number for each pattern
+/// of the other region: the sum of the entries that make a single path with it.
+pub(crate) fn closing_program(ends: usize, patterns: &Patterns) -> Program {
+    let glued = ends - usize::from(ends.is_multiple_of(2));
+    let facing = patterns.all(ends).iter().map(|&bits| diagram::split(bits, ends, glued)[0]);
+    let mut facing: Vec<(usize, u64)> = facing.enumerate().collect();
+    // In this order the tree of halves is walked depth first, and few blocks are live at once.
+    facing.sort_unstable_by_key(|half| half.1.reverse_bits());
+    let (mut halves, mut writer) = (Halves::default(), Writer::default());
+    let leaves: Vec<_> =
+        facing.iter().map(|&(index, bits)| (index, halves.find(0, bits, glued))).collect();
+    let input = writer.op(ends as u8, None, Kind::Load(0), 0);
+    let capped = writer.caps(&halves, 0, &[Some(input)]);
+    for (index, half) in leaves {
+        capped[half].inspect(|&sum| writer.store(index, sum));
+    }
+    writer.finish(true)
+}
+
+/// A program in which each value still has a register of its own.
+#[derive(Default)]
+struct Writer {
+    program: Program,
+    /// For each value, the turn of the last load that it depends on.
+    dues: Vec<u32>,
+}
+
+impl Writer {
+    fn glue(
+        &mut self,
+        diagrams: &Diagrams,
+        first_weight: u32,
+        at: u8,
+        old: &[Block],
+        new: &mut [Block],
+    ) {
+        let capped = self.caps(&diagrams.old, at, old);
+        let mut sums: SmallVec<[Block; 16]> = smallvec![None; diagrams.new.list.len()];
+        for products in diagrams.products.chunk_by(|one, other| one.new == other.new) {
+            let (mut sum, mut ends, mut due, first) = (None, 0, 0, self.program.terms.len() as u32);
+            for product in products {
+                let Some(source) = capped[product.old as usize] else { continue };
+                (ends, due) = (source.ends, due.max(self.due(source)));
+                match (product.weight, sum) {
+                    (Some(weight), _) => self
+                        .program
+                        .terms
+                        .push(Term { index: source.index, weight: first_weight + weight }),
+                    (None, Some(_)) => sum = Some(self.op(ends, sum, Kind::Add(source), due)),
+                    (None, None) => sum = Some(source),
+                }
+            }
+            let terms = first..self.program.terms.len() as u32;
+            if !terms.is_empty() {
+                sum = Some(self.op(ends, sum, Kind::Dot(terms), due));
+            }
+            sums[products[0].new as usize] = sum;
+        }
+        for (index, half) in diagrams.new.list.iter().enumerate().rev() {
+            match (sums[index], half.parent) {
+                (Some(sum), Some((parent, position))) => {
+                    sums[parent] = Some(self.link(sums[parent], sum, Link::Cup(at + position)));
+                }
+                (sum, None) => new[half.word] = sum,
+                (None, _) => {}
+            }
+        }
+    }
+
+    /// For each half, the block of its word with its strands tied.
+    fn caps(&mut self, halves: &Halves, at: u8, blocks: &[Block]) -> SmallVec<[Block; 16]> {
+        let mut capped = SmallVec::<[Block; 16]>::with_capacity(halves.list.len());
+        for half in &halves.list {
+            capped.push(match half.parent {
+                None => blocks[half.word],
+                Some((parent, position)) => {
+                    capped[parent].map(|block| self.link(None, block, Link::Cap(at + position)))
+                }
+            });
+        }
+        capped
+    }
+
+    fn link(&mut self, base: Block, source: Register, link: Link) -> Register {
+        self.op(
+            link.ends_after(source.ends.into()) as u8,
+            base,
+            Kind::Link(source, link),
+            self.due(source),
+        )
+    }
+
+    fn store(&mut self, word: usize, target: Register) {
+        self.program.ops.push(Op { target, base: None, kind: Kind::Store(word as u32) });
+    }
+
+    fn op(&mut self, ends: u8, base: Block, kind: Kind, due: u32) -> Register {
+        let target = Register { ends, index: self.dues.len() as u32 };
+        self.dues.push(base.map_or(due, |base| due.max(self.due(base))));
+        self.program.ops.push(Op { target, base, kind });
+        target
+    }
+
+    fn due(&self, value: Register) -> u32 {
+        self.dues[value.index as usize]
+    }
+
+    /// Each operation runs as soon as the loads that it needs are done. Like a recursive Fourier
+    /// transform, a fused step then does most of its work on few and recent blocks.
+    fn finish(self, reuse: bool) -> Program {
+        let Self { mut program, dues } = self;
+        program.ops.sort_by_key(|op| (dues[op.target.index as usize], op.target.index));
+        program.allocated(dues.len(), reuse)
+    }
+}

@@ -1,0 +1,195 @@
+//! How a step reads one table and writes the next.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+use smallvec::SmallVec;
+
+use super::bundle::{self, Bundle, Bundles};
+use super::column::{Sources, Target};
+use super::kernel::{Kernel, Ports};
+use super::layout::{Layout, Place};
+use super::pass::Sheet;
+use super::vector::{LANES, Vector};
+use crate::engine::compile::{Program, Register, Step};
+use crate::engine::numbers::Modulus;
+
+/// An outer word: its place in the table below, and its number.
+pub(super) type Outer = (Place, u32);
+
+pub(super) struct Route {
+    pub(super) below: Arc<Layout>,
+    pub(super) above: Arc<Layout>,
+    pub(super) programs: Arc<[Program; 2]>,
+    /// For each word of the window, its place below.
+    pub(super) inner: Vec<Place>,
+    pub(super) bundles: Bundles<Outer>,
+    /// How many lanes of a vector each word has.
+    pub(super) spread: usize,
+}
+
+impl Route {
+    pub(super) fn new(
+        step: &Step,
+        below: Arc<Layout>,
+        programs: Arc<[Program; 2]>,
+        spread: usize,
+    ) -> Self {
+        let window = step.recipe.window.slots.len();
+        let outer = below
+            .places(step.start, window..below.shape.slots.len())
+            .into_iter()
+            .zip(0..)
+            .collect();
+        let class = |(place, _): &Outer| (place.ends, place.shift.into());
+        let bundles = Bundles::new(outer, class, LANES / spread, |ends| {
+            bundle::depth(&programs[ends % 2], ends)
+        });
+        let order = bundles.words.iter().map(|&(place, word)| (word, place.ends));
+        let above = Arc::new(Layout::new(step.shape.clone(), step.window_len, step.origin, order));
+        Self { inner: below.places(step.start, 0..window), below, above, programs, bundles, spread }
+    }
+
+    /// The entries above that some consecutive words fill.
+    pub(super) fn entries(&self, words: &[Outer]) -> Range<usize> {
+        self.above.start(words[0].1, 0)
+            ..self.above.start(words[words.len() - 1].1, self.above.window_words)
+    }
+
+    /// The word of each lane. Lanes beyond the pack repeat its last word.
+    pub(super) fn lanes(&self, pack: &[Outer]) -> [Outer; LANES] {
+        std::array::from_fn(|lane| pack[(lane >> self.spread.trailing_zeros()).min(pack.len() - 1)])
+    }
+}
+
+/// The planes that share vectors in one run over a table.
+pub(super) struct Chunk {
+    pub(super) planes: Range<usize>,
+    /// For each lane of a vector, its plane. Lanes beyond the chunk repeat the last plane.
+    pub(super) plane_of: [usize; LANES],
+    pub(super) moduli: [Modulus; LANES],
+    pub(super) spread: usize,
+}
+
+impl Chunk {
+    pub(super) fn one(&self) -> Vector {
+        Vector(self.moduli.map(|modulus| modulus.one))
+    }
+
+    /// `sheets` are the chunk's own.
+    pub(super) fn sources<'a, const PARTS: usize>(
+        &self,
+        sheets: &'a [Arc<Sheet<PARTS>>],
+    ) -> Sources<'a, PARTS> {
+        std::array::from_fn(|part| {
+            self.plane_of.map(|plane| &*sheets[plane - self.planes.start][part])
+        })
+    }
+
+    /// The lanes that hold something of their own in a pack, each with the `offset` of its word.
+    pub(super) fn targets(
+        &self,
+        pack: &[Outer],
+        offset: impl Fn(Outer) -> usize,
+    ) -> SmallVec<[Target; LANES]> {
+        let mut targets = SmallVec::new();
+        for (index, &word) in pack.iter().enumerate() {
+            let offset = offset(word);
+            targets.extend((0..self.planes.len()).map(|plane| Target {
+                lane: index * self.spread + plane,
+                plane,
+                offset,
+            }));
+        }
+        targets
+    }
+}
+
+/// Loads a bundle from the table below. Its stores leave the results in their registers.
+pub(super) struct Reader<'a, const PARTS: usize> {
+    route: &'a Route,
+    below: &'a Sources<'a, PARTS>,
+    packs: SmallVec<[[Place; LANES]; 4]>,
+}
+
+impl<'a, const PARTS: usize> Reader<'a, PARTS> {
+    pub(super) fn new<'p>(
+        route: &'a Route,
+        below: &'a Sources<PARTS>,
+        packs: impl Iterator<Item = &'p [Outer]>,
+    ) -> Self {
+        Self {
+            route,
+            below,
+            packs: packs.map(|pack| route.lanes(pack).map(|outer| outer.0)).collect(),
+        }
+    }
+}
+
+impl<const PARTS: usize> Ports<PARTS> for Reader<'_, PARTS> {
+    #[inline(always)]
+    fn load<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, word: u32, register: Register) {
+        let (inner, layout) = (self.route.inner[word as usize], &*self.route.below);
+        for (index, pack) in self.packs.iter().enumerate() {
+            let mut offsets = [0; LANES];
+            for lane in 0..LANES {
+                offsets[lane] = layout.offset(pack[lane] + inner);
+            }
+            kernel.column(register, index, (pack[0] + inner).shift).load(
+                kernel.field.simd,
+                self.below,
+                &offsets,
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, _: Kernel<S, PARTS>, _: u32, _: Register) {}
+}
+
+/// Also stores the bundle in its stretch of the table above.
+pub(super) struct Streamer<'a, const PARTS: usize> {
+    reader: Reader<'a, PARTS>,
+    /// Each part of each plane.
+    above: Vec<&'a mut [u32]>,
+    /// For each pack, where its lanes' groups start.
+    targets: SmallVec<[SmallVec<[Target; LANES]>; 2]>,
+    /// Where each block starts in such a group.
+    blocks: &'a [usize],
+}
+
+impl<'a, const PARTS: usize> Streamer<'a, PARTS> {
+    pub(super) fn new(
+        route: &'a Route,
+        chunk: &Chunk,
+        bundle: &Bundle,
+        below: &'a Sources<PARTS>,
+        above: Vec<&'a mut [u32]>,
+    ) -> Self {
+        let first = route.entries(route.bundles.words(bundle)).start;
+        let targets = |pack| chunk.targets(pack, |(_, word)| route.above.start(word, 0) - first);
+        let targets = route.bundles.packs(bundle).map(targets).collect();
+        let reader = Reader::new(route, below, route.bundles.packs(bundle));
+        Self { reader, above, targets, blocks: route.above.blocks(bundle.ends) }
+    }
+}
+
+impl<const PARTS: usize> Ports<PARTS> for Streamer<'_, PARTS> {
+    #[inline(always)]
+    fn load<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, word: u32, register: Register) {
+        self.reader.load(kernel, word, register);
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, word: u32, register: Register) {
+        for (index, targets) in self.targets.iter().enumerate() {
+            kernel.column(register, index, 0).store(
+                kernel.field.simd,
+                &mut self.above,
+                targets,
+                self.blocks[word as usize],
+            );
+        }
+    }
+}
