@@ -49,7 +49,9 @@ pub(super) enum Defect {
 pub(super) struct Extent {
     root: f32,
     /// The root as it would be with no end inside.
-    pub(super) plain_root: f32,
+    plain_root: f32,
+    /// Close to the binary logarithm of that.
+    pub(super) girth: f32,
     /// A bound on the length of the table's numbers.
     pub(super) bits: f32,
     width: u8,
@@ -78,7 +80,8 @@ impl Extent {
     ) -> Self {
         let (roots, factor) = (ROOTS[width.min(MAX_WIDTH)], ROOTS[ternary.min(MAX_WIDTH)][3]);
         let (root, plain_root) = (roots[defect as usize] * factor, roots[0] * factor);
-        Self { root, plain_root, bits, width: width as u8, defect, is_leaf }
+        let girth = 0.7 * width as f32 + 0.22 * ternary as f32;
+        Self { root, plain_root, girth, bits, width: width as u8, defect, is_leaf }
     }
 
     /// Whether the region is the whole graph.

@@ -10,10 +10,8 @@
 //!
 //! Only `inner` gets a new boundary, so a move is judged by one scan.
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 
-use super::knob;
 use super::region::{Region, Stencil};
 use super::tree::Tree;
 use crate::engine::cost::{self, MAX_WIDTH};
@@ -21,7 +19,10 @@ use crate::error::Result;
 use crate::resources::Resources;
 
 /// How many times the temperature falls in one run.
-const STAGES: usize = 32;
+const STAGES: usize = 16;
+const HOTTEST: f32 = 0.25;
+/// Joins are worth rotating this many levels below one that costs a good share of the mean.
+const REACH: u8 = 3;
 
 struct Annealer<'a, 'g> {
     tree: &'a mut Tree,
@@ -35,62 +36,49 @@ pub(super) fn anneal(
     tree: &mut Tree,
     stencil: &mut Stencil,
     moves: usize,
-    seed: u64,
+    random: &mut impl Rng,
     resources: &Resources,
 ) -> Result<()> {
-    let joins = tree.joins();
     let mut nanos = vec![0.0; tree.len()];
-    joins.iter().for_each(|&node| nanos[node as usize] = tree.nanos_at(node, stencil));
+    tree.joins().iter().for_each(|&node| nanos[node as usize] = tree.nanos_at(node, stencil));
     let mut annealer = Annealer { tree, stencil, nanos, spare: Region::default() };
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    for stage in 0..STAGES {
-        let temperature =
-            knob(2, 0.3) * (1.0 - (stage + 1) as f32 / STAGES as f32).powf(knob(3, 1.0));
-        let tolerances: [f32; 64] =
-            std::array::from_fn(|i| 1.0 - temperature * ((i as f32 + 0.5) / 64.0).ln());
-        let mut left = moves / STAGES;
-        while left > 0 {
-            let total: f32 = joins.iter().map(|&node| annealer.nanos[node as usize]).sum();
-            let floor = total * knob(4, 0.0) / joins.len() as f32;
-            let least = total * knob(5, 0.0) / joins.len() as f32;
-            let mut active = Vec::new();
-            let mut stack = vec![(annealer.tree.root, 0i32)];
-            let reach = knob(18, 2.0) as i32;
-            while let Some((node, credit)) = stack.pop() {
-                if let Some(children) = annealer.tree.children(node) {
-                    let credit =
-                        if annealer.nanos[node as usize] >= least { reach } else { credit - 1 };
-                    if credit >= 0 && children.iter().any(|&c| annealer.tree.children(c).is_some())
-                    {
-                        active.push(node);
-                    }
-                    stack.extend(children.map(|c| (c, credit)));
-                }
+    for stage in (0..STAGES).rev() {
+        // Metropolis's rule on the logarithm of the cost, with its random part tabulated.
+        let temperature = HOTTEST * stage as f32 / STAGES as f32;
+        let tolerances: [f32; 32] =
+            std::array::from_fn(|rank| 1.0 - temperature * ((rank as f32 + 0.5) / 32.0).ln());
+        let (mut active, mut stale) = (Vec::new(), 0);
+        for turn in 0..moves / STAGES {
+            if stale == 0 {
+                resources.check()?;
+                (active, stale) = (annealer.active(), 2 * annealer.stencil.graph.leaf_count());
             }
-            for _ in 0..(knob(6, 2.0) as usize * joins.len()).div_ceil(active.len().max(1)) {
-                for &top in &active {
-                    let draw = random.next_u64();
-                    annealer.try_rotation(
-                        top,
-                        draw as usize,
-                        tolerances[(draw >> 58) as usize],
-                        floor,
-                    );
-                }
-                left = left.saturating_sub(active.len().max(1));
-                if left == 0 {
-                    break;
-                }
-            }
-            resources.check()?;
+            let draw = random.next_u32() as usize;
+            annealer.try_rotation(active[turn % active.len()], draw, tolerances[draw >> 27]);
+            stale -= 1;
         }
     }
     Ok(())
 }
 
 impl Annealer<'_, '_> {
+    /// The joins worth rotating, each before those below it. Most of a large tree costs nothing.
+    fn active(&self) -> Vec<u32> {
+        let least = 0.3 * self.nanos.iter().sum::<f32>() / self.stencil.graph.leaf_count() as f32;
+        let (mut active, mut pending) = (Vec::new(), vec![(self.tree.root, REACH + 1)]);
+        while let Some((node, reach)) = pending.pop() {
+            let Some(children) = self.tree.children(node) else { continue };
+            let reach =
+                if self.nanos[node as usize] >= least { REACH } else { reach.saturating_sub(1) };
+            let can_rotate = children.iter().any(|&child| self.tree.children(child).is_some());
+            active.extend((reach > 0 && can_rotate).then_some(node));
+            pending.extend(children.map(|child| (child, reach)));
+        }
+        active
+    }
+
     /// Makes the rotation that `choice` picks, unless it multiplies the cost by over `tolerance`.
-    fn try_rotation(&mut self, top: u32, choice: usize, tolerance: f32, floor: f32) -> Option<()> {
+    fn try_rotation(&mut self, top: u32, choice: usize, tolerance: f32) -> Option<()> {
         let tree = &mut *self.tree;
         let pair = tree.children(top)?;
         let side = if tree.children(pair[choice & 1]).is_some() { choice & 1 } else { !choice & 1 };
@@ -118,7 +106,7 @@ impl Annealer<'_, '_> {
             false => cost::join(&kept.extent, &new.extent, &whole.extent),
         };
         let before = self.nanos[inner as usize] + self.nanos[top as usize];
-        if below + above + floor > (before + floor) * tolerance {
+        if below + above > before * tolerance {
             return None;
         }
 

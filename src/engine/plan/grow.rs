@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use rand::RngExt;
+
 use super::region::{Outline, Stencil};
 use super::tree::Tree;
 use crate::engine::cost::MAX_WIDTH;
@@ -26,6 +28,7 @@ pub(super) struct Forest<'a, 'g> {
     face_stamps: Vec<u32>,
     node_stamps: Vec<u32>,
     stamp: u32,
+    taste: Taste,
     nanos: f64,
 }
 
@@ -39,6 +42,7 @@ impl<'a, 'g> Forest<'a, 'g> {
             face_stamps: vec![0; stencil.graph.face_count],
             node_stamps: vec![0; most_nodes],
             stamp: 0,
+            taste: Taste::USUAL,
             nanos: 0.0,
             stencil,
             resources,
@@ -46,8 +50,9 @@ impl<'a, 'g> Forest<'a, 'g> {
         }
     }
 
-    /// Always makes the join with the smallest result. `None` if that leads to too wide a cut.
-    pub(super) fn greedy(mut self) -> Result<Option<Tree>> {
+    /// Always makes the join that looks best. `None` if that leads to too wide a cut.
+    pub(super) fn greedy(mut self, taste: Taste) -> Result<Option<Tree>> {
+        self.taste = taste;
         let leaves: Vec<u32> = (0..self.tree.len() as u32).collect();
         Ok(self.join_greedily(&leaves)?.then_some(self.tree))
     }
@@ -67,7 +72,7 @@ impl<'a, 'g> Forest<'a, 'g> {
                 while let Some((_, partner)) = self.best_partner(node) {
                     node = self.join([partner, node])?;
                 }
-                if self.nanos > ceiling || self.tree.region(node).outline.width() == MAX_WIDTH {
+                if self.nanos > ceiling || self.tree.region(node).outline.width() + 1 >= MAX_WIDTH {
                     return Ok(None);
                 }
                 tops.push(node);
@@ -175,8 +180,7 @@ impl<'a, 'g> Forest<'a, 'g> {
         let faces = faces.filter(|&face| self.face_stamps[face as usize] == self.stamp).count();
         let one_arc = vertices + faces == ours.seam(&theirs.outline, &union) + 1;
         let allowed = (one_arc && union.width() <= MAX_WIDTH) || union.width() == 0;
-        // The bits of positive floats sort as the floats do.
-        allowed.then(|| growth(ours, &theirs.outline, &union).to_bits())
+        allowed.then(|| self.taste.score(ours, &theirs.outline, &union))
     }
 
     fn join(&mut self, children: [u32; 2]) -> Result<u32> {
@@ -202,8 +206,35 @@ impl<'a, 'g> Forest<'a, 'g> {
     }
 }
 
-fn growth(one: &Outline, other: &Outline, union: &Outline) -> f32 {
-    let (a, b, o) = (one.extent.plain_root, other.extent.plain_root, union.extent.plain_root);
-    o / (a * b).powf(super::knob(0, 0.25)) / a.max(b).powf(super::knob(1, 0.0))
-        * (union.extent.bits + super::knob(16, 1000.0)).powf(super::knob(17, 0.1))
+/// How a greedy plan weighs the result of a join against what it uses up. Greedy plans are chaotic,
+/// and a slightly different taste often gives one that is ten times better or worse.
+#[derive(Clone, Copy)]
+pub(super) struct Taste {
+    /// The credit for using up two large tables, and that for the larger of them.
+    both: f32,
+    larger: f32,
+    /// The debit for a large region, which keeps the tree balanced and its numbers short.
+    area: f32,
+}
+
+impl Taste {
+    pub(super) const USUAL: Self = Self { both: 0.4, larger: 0.0, area: 0.3 };
+
+    pub(super) fn random(random: &mut impl RngExt) -> Self {
+        let (credit, share) = (random.random_range(0.4..1.1), random.random_range(0.0..0.6));
+        Self {
+            both: credit * (1.0 - share) / 2.0,
+            larger: credit * share,
+            area: random.random_range(0.05..0.6),
+        }
+    }
+
+    /// Lower is better.
+    fn score(self, one: &Outline, other: &Outline, union: &Outline) -> u32 {
+        let [one, other] = [one, other].map(|outline| outline.extent.girth);
+        let credit = self.both * (one + other) + self.larger * one.max(other);
+        let area = (union.extent.bits + 10.0).to_bits() as f32 / (1 << 23) as f32;
+        // A float's bits are close to its logarithm, and those of positive floats sort as they do.
+        (union.extent.girth - credit + self.area * (area - 127.0) + 64.0).to_bits()
+    }
 }

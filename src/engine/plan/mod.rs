@@ -17,6 +17,9 @@ mod grow;
 mod region;
 mod tree;
 
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
 pub(super) use graph::{Graph, Post};
 pub(super) use tree::Tree;
 
@@ -24,12 +27,13 @@ use crate::census::Core;
 use crate::error::Result;
 use crate::model::Cell;
 use crate::resources::Resources;
-use grow::Forest;
+use grow::{Forest, Taste};
 use region::Stencil;
 
 const NANOS_PER_MOVE: f64 = 120.0;
 /// The most moves in one run of the annealer: about a second's worth.
-const MOST_MOVES: usize = 1 << 24;
+const MOST_MOVES: usize = 1 << 23;
+const FIRST_MOVES_PER_LEAF: usize = 16;
 /// No annealing brings a plan this slow within reach.
 const HOPELESS_NANOS: f64 = 1e22;
 /// Graphs with many times this many leaves are first tested on a sample of this size.
@@ -58,19 +62,14 @@ pub(super) fn plan(graph: &Graph, repeats: f64, resources: &Resources) -> Result
     {
         return Ok(None);
     }
-    let greedy = Forest::new(stencil, resources).greedy()?.map(|mut tree| {
-        tree.root_between_ends(stencil);
-        Candidate { nanos: tree.nanos(stencil), tree }
-    });
-    let sweep = best_sweep(stencil, greedy.as_ref().map_or(f64::MAX, |it| it.nanos), resources)?;
+    let greedy = greedy(stencil, Taste::USUAL, resources)?;
+    let ceiling = greedy.as_ref().map_or(f64::MAX, |greedy| greedy.nanos);
+    let is_trivial =
+        ceiling * repeats < NANOS_PER_MOVE * (FIRST_MOVES_PER_LEAF * graph.leaf_count()) as f64;
+    let sweep = if is_trivial { None } else { best_sweep(stencil, ceiling, resources)? };
     let to_beat = sweep.as_ref().map_or(f64::MAX, |sweep| sweep.nanos);
     if knob(9, 0.0) > 0.0 {
-        eprintln!(
-            "leaves {} greedy {:.3e} sweep {:.3e}",
-            graph.leaf_count(),
-            greedy.as_ref().map_or(0.0, |g| g.nanos),
-            to_beat
-        );
+        eprintln!("leaves {} greedy {ceiling:.3e} sweep {to_beat:.3e}", graph.leaf_count());
     }
     let annealed = greedy.map(|it| improve(it, to_beat, repeats, graph, resources)).transpose()?;
     Ok(cheapest(sweep.into_iter().chain(annealed)).map(|best| best.tree))
@@ -80,6 +79,13 @@ pub(super) fn plan(graph: &Graph, repeats: f64, resources: &Resources) -> Result
 pub(super) fn ending_at_pendant(graph: &Graph, mut tree: Tree) -> Tree {
     tree.root_at_end(&mut Stencil::new(graph));
     tree
+}
+
+fn greedy(stencil: &mut Stencil, taste: Taste, resources: &Resources) -> Result<Option<Candidate>> {
+    Ok(Forest::new(stencil, resources).greedy(taste)?.map(|mut tree| {
+        tree.root_between_ends(stencil);
+        Candidate { nanos: tree.nanos(stencil), tree }
+    }))
 }
 
 fn best_sweep(
@@ -106,7 +112,8 @@ fn best_sweep(
     Ok(best)
 }
 
-/// Anneals in ever longer runs, for as long as planning takes less than the plan would.
+/// Searches in ever longer rounds, for as long as a round takes only a small part of the time that
+/// the plan would. Each round has two runs, whatever the number of threads.
 fn improve(
     mut best: Candidate,
     to_beat: f64,
@@ -114,22 +121,42 @@ fn improve(
     graph: &Graph,
     resources: &Resources,
 ) -> Result<Candidate> {
-    let mut moves = knob(7, 16.0) as usize * graph.leaf_count();
+    // The further the tree lags behind a sweep, the less likely it is to overtake it.
+    let worth = |nanos: f64| {
+        f64::from(knob(8, 0.1)) * repeats * nanos.min(to_beat * (to_beat / nanos).sqrt())
+    };
+    let mut moves = FIRST_MOVES_PER_LEAF * graph.leaf_count();
     while moves <= MOST_MOVES
         && best.nanos < HOPELESS_NANOS
         && if knob(19, 0.0) > 0.0 {
             moves as f32 <= knob(19, 0.0) * graph.leaf_count() as f32
         } else {
-            moves as f64 * NANOS_PER_MOVE
-                < f64::from(knob(8, 0.1))
-                    * repeats
-                    * best.nanos.min(to_beat * (to_beat / best.nanos).sqrt())
+            moves as f64 * NANOS_PER_MOVE < worth(best.nanos)
         }
     {
         let start = std::time::Instant::now();
-        let runs = resources.map(vec![0, 1], moves > 1 << 13, |run| {
-            let (mut tree, stencil) = (best.tree.clone(), &mut Stencil::new(graph));
-            anneal::anneal(&mut tree, stencil, moves, (2 * moves + run) as u64, resources)?;
+        let runs = resources.map(vec![0, 1], moves > 1 << 12, |run| {
+            let random = &mut Xoshiro256PlusPlus::seed_from_u64((2 * moves + run) as u64);
+            let stencil = &mut Stencil::new(graph);
+            // In long rounds, the second run spends half its time on fresh starts.
+            let starts = run * 8 * (moves / (8 * FIRST_MOVES_PER_LEAF * graph.leaf_count())).min(8);
+            let mut fresh = None;
+            for _ in 0..starts {
+                fresh = cheapest(fresh.into_iter().chain(greedy(
+                    stencil,
+                    Taste::random(random),
+                    resources,
+                )?));
+            }
+            let fresh = fresh.filter(|fresh| fresh.nanos < 10.0 * best.nanos);
+            let mut tree = fresh.map_or_else(|| best.tree.clone(), |fresh| fresh.tree);
+            anneal::anneal(
+                &mut tree,
+                stencil,
+                moves >> usize::from(starts > 0),
+                random,
+                resources,
+            )?;
             Ok(Candidate { nanos: tree.nanos(stencil), tree })
         })?;
         if knob(9, 0.0) > 0.0 {
@@ -141,7 +168,7 @@ fn improve(
             );
         }
         best = cheapest([best].into_iter().chain(runs)).expect("there are three");
-        moves *= knob(20, 2.0) as usize;
+        moves *= 2;
     }
     if knob(19, 0.0) > 0.0 {
         println!("RESULT {} {}", graph.leaf_count(), best.nanos);
