@@ -13,21 +13,23 @@ pub(super) const MAX_WIDTH: usize = 40;
 pub(super) const BITS_PER_PLANE: f32 = 29.9;
 
 /// To set up a join of two tables, however small.
-const SETUP: f32 = 4000.0;
+const SETUP: f32 = 10_000.0;
 /// To compile the addition of one edge.
-const EDGE_SETUP: f32 = 1000.0;
+const EDGE_SETUP: f32 = 2000.0;
 /// To compile one entry of the smaller table, and one half diagram.
-const TERM: f32 = 50.0;
-const HALF: f32 = 120.0;
+const TERM: f32 = 120.0;
+const HALF: f32 = 300.0;
 /// For each residue: one entry as an edge is added, one entry read or written by a join, one
 /// multiplication, and one entry of the closing.
-const EDGE: f32 = 0.2;
-const PASS: f32 = 1.0;
-const MULTIPLY: f32 = 0.1;
-const CLOSE: f32 = 3.0;
+const EDGE: f32 = 0.33;
+const PASS: f32 = 2.0;
+const MULTIPLY: f32 = 0.16;
+const CLOSE: f32 = 2.0;
 /// For each residue: a table, however small, and the addition of an edge to it.
 const PLANE: f32 = 200.0;
 const EDGE_PLANE: f32 = 10.0;
+/// For each residue: to fetch one entry of the smaller table.
+const WEIGHT: f32 = 15.0;
 /// For one entry and each pair of an old and a new residue.
 const WIDEN: f32 = 0.15;
 
@@ -132,7 +134,7 @@ impl Work {
         let products = streamed.root * compiled.root * union.root;
         Self {
             setup: SETUP + TERM * compiled.size() + HALF * halves,
-            per_plane: PLANE + PASS * (traffic + compiled.size()) + MULTIPLY * products,
+            per_plane: PLANE + PASS * traffic + WEIGHT * compiled.size() + MULTIPLY * products,
         }
     }
 
@@ -177,7 +179,7 @@ pub(super) fn is_worth_fusing(
     use super::plan::knob;
     let saves_time = f64::from(knob(10, 100.0)) * window_words
         <= f64::from(SETUP) + entries * lanes * f64::from(PASS);
-    let stays_in_cache = entries / outer_words <= f64::from(knob(11, 6000.0));
+    let stays_in_cache = entries / outer_words <= f64::from(knob(11, 20000.0));
     let fills_vectors =
         entries < 20_000.0 || outer_words * lanes.min(8.0) >= f64::from(knob(12, 256.0));
     saves_time && stays_in_cache && fills_vectors

@@ -81,6 +81,18 @@ pub(super) enum Entries {
     Table,
 }
 
+impl Entries {
+    /// `None` if the entry is zero, `Some(None)` if it is one, and else which weight it is.
+    pub(super) fn weight(self, entry: u32) -> Option<Option<u32>> {
+        match (self, entry) {
+            (Self::Table, _) => Some(Some(entry)),
+            (Self::Edge { compulsory: true, .. }, 0) => None,
+            (Self::Edge { weighted: true, .. }, 1) => Some(Some(0)),
+            _ => Some(None),
+        }
+    }
+}
+
 impl Action {
     /// The length of the run.
     pub(super) fn consumed(&self) -> usize {

@@ -11,6 +11,15 @@ use crate::engine::shape::{self, Shape, Slot};
 /// The value that holds a block; `None` if the block is zero or does not exist.
 type Block = Option<Register>;
 
+/// When a program loads its blocks. A step that moves along its window first loads the words that
+/// differ only where it begins, so that work on them can start at once.
+#[derive(Clone, Copy)]
+pub(super) enum LoadOrder {
+    AllFirst,
+    Leftwards,
+    Rightwards,
+}
+
 /// Writes a step's programs for an even and for an odd number of loose ends outside its window.
 pub(super) struct StepBuilder {
     window: Shape,
@@ -20,9 +29,7 @@ pub(super) struct StepBuilder {
 }
 
 impl StepBuilder {
-    /// Words that differ only in the slots that the step touches first are loaded one after the
-    /// other, so that work on them can begin.
-    pub(super) fn new(window: &Shape, is_whole: bool, goes_rightwards: bool) -> Self {
+    pub(super) fn new(window: &Shape, is_whole: bool, order: LoadOrder) -> Self {
         let reversed = |word: usize| {
             let digit = |(rest, reversed), &slot: &Slot| {
                 (rest / slot as usize, reversed * slot as usize + rest % slot as usize)
@@ -33,7 +40,11 @@ impl StepBuilder {
         let start = |parity| {
             let mut writer = Writer::default();
             let load = |(word, &ends): (usize, &u8)| {
-                let due = || if goes_rightwards { reversed(word) } else { word } as u32;
+                let due = || match order {
+                    LoadOrder::AllFirst => 0,
+                    LoadOrder::Leftwards => word as u32,
+                    LoadOrder::Rightwards => reversed(word) as u32,
+                };
                 (window.block_len(usize::from(ends) + parity) > 0)
                     .then(|| writer.op(ends, None, Kind::Load(word as u32), due()))
             };
@@ -238,7 +249,9 @@ impl Writer {
     /// transform, a fused step then does most of its work on few and recent blocks.
     fn finish(self, reuse: bool) -> Program {
         let Self { mut program, dues } = self;
-        program.ops.sort_by_key(|op| (dues[op.target.index as usize], op.target.index));
+        program.ops.sort_by_key(|op| {
+            u64::from(dues[op.target.index as usize]) << 32 | u64::from(op.target.index)
+        });
         program.allocated(dues.len(), reuse)
     }
 }

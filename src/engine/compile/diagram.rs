@@ -22,6 +22,7 @@ use crate::engine::shape::{self, Shape};
 
 pub(super) struct Half {
     pub(super) word: usize,
+    through: u8,
     /// The half with one strand fewer, and where among its through strands that one goes.
     pub(super) parent: Option<(usize, u8)>,
 }
@@ -41,7 +42,11 @@ impl Halves {
         }
         let parent = last_cap(bits, ends).map(|(undone, at)| (self.find(word, undone, ends), at));
         self.known.insert((word, bits), self.list.len());
-        self.list.push(Half { word, parent });
+        self.list.push(Half {
+            word,
+            through: (2 * bits.count_ones() as usize - ends) as u8,
+            parent,
+        });
         self.list.len() - 1
     }
 }
@@ -117,7 +122,7 @@ pub(super) struct Product {
 pub(super) struct Diagrams {
     pub(super) old: Halves,
     pub(super) new: Halves,
-    /// Sorted by their new half.
+    /// Those of one new half stand together, and so do those of halves with equal blocks.
     pub(super) products: Vec<Product>,
     pub(super) weights: u32,
 }
@@ -132,77 +137,95 @@ struct Meeting {
     corners: [[u8; 3]; 2],
 }
 
+/// How the patterns of one block of the operand are cut in two.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Cut {
+    ends: usize,
+    glued: usize,
+    /// Whether the operand's first end stays loose, and so comes last on the new boundary.
+    turned: bool,
+    /// Whether our own loose end passes straight through the first and the last vertex.
+    passing: [bool; 2],
+}
+
+impl Cut {
+    /// For each pattern, its old and its new half, each with its number of ends.
+    fn halves(self, patterns: &Patterns) -> Vec<[(u64, usize); 2]> {
+        let [left, right] = self.passing.map(u64::from);
+        let framed = |bits: u64, ends: usize| {
+            ((bits | right << ends) << left | left, ends + (left + right) as usize)
+        };
+        let halves = |&bits: &u64| {
+            let bits = if self.turned { patterns::rotated(bits, self.ends, 1) } else { bits };
+            let [old, new] = split(bits, self.ends, self.glued);
+            [framed(old, self.glued), framed(new, self.ends - self.glued)]
+        };
+        patterns.all(self.ends).iter().map(halves).collect()
+    }
+}
+
 impl Diagrams {
     pub(super) fn new(gluing: &Gluing, patterns: &Patterns) -> Self {
-        let run = &gluing.run;
-        let (old, new, products) = Default::default();
-        let mut diagrams = Self { old, new, products, weights: 0 };
-        let own = &gluing.operand[run.len()..];
+        let (shared, own) = gluing.operand.split_at(gluing.run.len());
         let own_ends = shape::ends_by_word(own);
         let last_letters = gluing.kept[1].map_or(1, |slot| slot as usize);
-        let mut splits: FxHashMap<_, Vec<[u64; 2]>> = FxHashMap::default();
-        let mut entry = 0;
-        for (word, shared_ends) in
-            shape::ends_by_word(&gluing.operand[..run.len()]).into_iter().enumerate()
-        {
+        let (mut halves, mut products, mut entry) = (<[Halves; 2]>::default(), Vec::new(), 0);
+        // Many blocks have the same halves on one side, so those are looked up once for all.
+        let (mut cuts, mut lists, mut found) =
+            (FxHashMap::default(), FxHashMap::default(), Vec::new());
+        for (word, shared_ends) in shape::ends_by_word(shared).into_iter().enumerate() {
             let meetings = meetings(gluing, word);
-            for (own_word, own_ends) in own_ends.iter().enumerate() {
-                let ends = usize::from(shared_ends + own_ends);
-                if ends % 2 == 1 {
-                    continue;
-                }
-                for &Meeting { word, glued, corners: [first, last] } in &meetings {
-                    let new_word = first[2] as usize * shape::word_count(own) + own_word;
-                    let new_word = new_word * last_letters + last[2] as usize;
-                    // The operand's first end, if it stays loose, comes last on the new boundary.
-                    let shift = usize::from(last[1..] == [1, 1]);
-                    let halves = splits.entry((ends, glued, shift)).or_insert_with(|| {
-                        let rotated = |&bits| patterns::rotated(bits, ends, shift);
-                        patterns
-                            .all(ends)
-                            .iter()
-                            .map(|bits| split(rotated(bits), ends, glued))
-                            .collect()
+            let blocks = own_ends.iter().map(|own_ends| usize::from(shared_ends + own_ends));
+            for (own_word, ends) in blocks.enumerate().filter(|block| block.1 % 2 == 0) {
+                for &Meeting { word, glued, corners } in &meetings {
+                    let new_word = corners[0][2] as usize * own_ends.len() + own_word;
+                    let words = [word, new_word * last_letters + corners[1][2] as usize];
+                    let (turned, passing) =
+                        (corners[1][1..] == [1, 1], corners.map(|letters| letters == [1, 0, 1]));
+                    let cut = Cut { ends, glued, turned, passing };
+                    let [old, new] = [0, 1].map(|side| {
+                        *lists.entry((side, words[side], cut)).or_insert_with(|| {
+                            let patterns = cuts.entry(cut).or_insert_with(|| cut.halves(patterns));
+                            let find = |both: &[(u64, usize); 2]| {
+                                halves[side].find(words[side], both[side].0, both[side].1) as u32
+                            };
+                            found.extend(patterns.iter().map(find));
+                            found.len() - patterns.len()
+                        })
                     });
-                    // Our own loose end at a kept vertex passes straight through.
-                    let [left, right] = [first, last].map(|corner| u64::from(corner == [1, 0, 1]));
-                    let framed = |bits: u64, ends: usize| {
-                        ((bits | right << ends) << left | left, ends + (left + right) as usize)
-                    };
-                    for (entry, &[old, new]) in (entry..).zip(&*halves) {
-                        let (old, new) = (framed(old, glued), framed(new, ends - glued));
-                        diagrams.add(gluing.entries, entry, (word, old), (new_word, new));
-                    }
+                    let pairs = (entry..)
+                        .zip(found[old..].iter().zip(&found[new..]))
+                        .take(patterns::count(ends));
+                    products.extend(pairs.filter_map(|(entry, (&old, &new))| {
+                        Some(Product { new, old, weight: gluing.entries.weight(entry)? })
+                    }));
                 }
                 entry += patterns::count(ends) as u32;
             }
         }
-        diagrams.weights = match gluing.entries {
+        let weights = match gluing.entries {
             Entries::Table => entry,
             Entries::Edge { weighted, .. } => weighted.into(),
             Entries::Pendant => 0,
         };
-        diagrams.products.sort_by_key(|product| product.new);
-        diagrams
+        let [old, new] = halves;
+        Self { products: sorted(&products, &new.list), old, new, weights }
     }
+}
 
-    fn add(
-        &mut self,
-        entries: Entries,
-        entry: u32,
-        old: (usize, (u64, usize)),
-        new: (usize, (u64, usize)),
-    ) {
-        let weight = match (entries, entry) {
-            (Entries::Table, _) => Some(entry),
-            (Entries::Edge { compulsory: true, .. }, 0) => return,
-            (Entries::Edge { weighted: true, .. }, 1) => Some(0),
-            _ => None,
-        };
-        let old = self.old.find(old.0, old.1.0, old.1.1) as u32;
-        let new = self.new.find(new.0, new.1.0, new.1.1) as u32;
-        self.products.push(Product { new, old, weight });
+/// A counting sort.
+fn sorted(products: &[Product], halves: &[Half]) -> Vec<Product> {
+    let mut next = vec![0; halves.len()];
+    products.iter().for_each(|product| next[product.new as usize] += 1);
+    let mut order: Vec<usize> = (0..halves.len()).collect();
+    order.sort_by_key(|&half| halves[half].through);
+    order.into_iter().fold(0, |start, half| start + std::mem::replace(&mut next[half], start));
+    let mut sorted = products.to_vec();
+    for &product in products {
+        sorted[next[product.new as usize]] = product;
+        next[product.new as usize] += 1;
     }
+    sorted
 }
 
 /// The words of the run that go with one word of the operand's shared slots.

@@ -46,6 +46,8 @@ pub(crate) struct Term {
 pub(crate) struct Program {
     pub(crate) ops: Vec<Op>,
     pub(crate) terms: Vec<Term>,
+    /// The words that it loads, in order.
+    pub(crate) loads: Vec<u32>,
     /// How many registers there are for each number of ends.
     pub(crate) registers: Vec<u32>,
 }
@@ -91,7 +93,8 @@ impl Program {
             true
         });
         self.ops.reverse();
-        Self { registers: file.counts, ..self }
+        let word = |op: &Op| if let Kind::Load(word) = op.kind { Some(word) } else { None };
+        Self { loads: self.ops.iter().filter_map(word).collect(), registers: file.counts, ..self }
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::action::Action;
-use super::builder::StepBuilder;
+use super::builder::{LoadOrder, StepBuilder};
 use super::diagram::{self, Diagrams};
 use super::joins::{Closing, Joins, Node, Operand, Purpose};
 use super::program::Program;
@@ -22,6 +22,9 @@ use crate::engine::shape::{self, Shape};
 const MOST_JOINS: usize = 64;
 /// A larger operand is worth a step of its own.
 const MOST_FUSED_OPERAND: f64 = 40.0;
+
+/// A table with fewer entries is in the cache whatever the order of work.
+const SNUG_TABLE: f64 = 1000.0;
 
 /// All that a step's program depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -141,7 +144,13 @@ impl Schedule {
 
     pub(crate) fn programs(&self, step: &Step, reuse: bool, patterns: &Patterns) -> [Program; 2] {
         let Recipe { window, is_whole, actions } = &step.recipe;
-        let mut builder = StepBuilder::new(window, *is_whole, actions[0].0 == 0);
+        let order = match actions[..] {
+            _ if step.most_entries < SNUG_TABLE => LoadOrder::AllFirst,
+            [_] => LoadOrder::AllFirst,
+            [(0, _), ..] => LoadOrder::Rightwards,
+            _ => LoadOrder::Leftwards,
+        };
+        let mut builder = StepBuilder::new(window, *is_whole, order);
         for &(at, index) in actions {
             let Action::Glue(gluing) = &self.actions[index] else {
                 builder.bury(at);

@@ -14,11 +14,13 @@ use smallvec::SmallVec;
 
 use super::column::Column;
 use super::vector::{Field, PRODUCTS_PER_FOLD, Value, Vector};
-use crate::engine::compile::{Kind, Program, Register};
+use crate::engine::compile::{Kind, Op, Program, Register};
 use crate::engine::patterns::{self, Patterns};
 
 /// Vectors of a register that a sum of products keeps in the processor's registers.
 const TILE: usize = 4;
+/// The vectors of a strip across all registers of a matrix product.
+const STRIP_VECTORS: usize = 1 << 11;
 
 pub(super) type Block<'a, const PARTS: usize> = &'a [Cell<Value<PARTS>>];
 
@@ -115,7 +117,11 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
         terms: &Terms<PARTS>,
         ports: &mut impl Ports<PARTS>,
     ) {
-        for op in &program.ops {
+        let is_dot = |op: &Op| matches!(op.kind, Kind::Dot(_));
+        for ops in program.ops.chunk_by(|one, other| {
+            is_dot(one) && is_dot(other) && one.target.ends == other.target.ends
+        }) {
+            let op = &ops[0];
             let (target, base) = (self.block(op.target), op.base.map(|base| self.block(base)));
             match op.kind {
                 Kind::Load(word) => ports.load(self, word, op.target),
@@ -126,20 +132,16 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
                     let pairs = self.patterns.pairs(self.frame.ends(source), link);
                     self.add_pairs::<0>(target, self.block(source), pairs);
                 }
-                Kind::Dot(ref range) => {
-                    let [start, end] =
-                        [range.start, range.end].map(|term| terms.kept[term as usize] as usize);
-                    match (&terms.registers[start..end], &terms.weights[start..end]) {
-                        ([], _) => start_from(target, base),
-                        (&[index], [weight]) if weight[0] == terms.one => {
-                            self.add(
-                                target,
-                                base,
-                                self.block(Register { index, ..op.target }),
-                                Some(weight),
-                            );
+                Kind::Dot(_) => {
+                    // Many sums of the same blocks are a matrix product. It goes in strips that
+                    // are narrow enough for all those blocks to stay in the cache.
+                    let width = (STRIP_VECTORS / PARTS / ops.len())
+                        .next_multiple_of(2 * TILE)
+                        .max(2 * TILE);
+                    for first in (0..target.len()).step_by(width) {
+                        for op in ops {
+                            self.dot(op, first..target.len().min(first + width), terms);
                         }
-                        (registers, weights) => self.dot(op.target, base, registers, weights),
                     }
                 }
             }
@@ -199,30 +201,31 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
         }
     }
 
+    /// One strip of a sum of products.
     #[inline(always)]
-    fn dot(
-        self,
-        register: Register,
-        base: Option<Block<PARTS>>,
-        sources: &[u32],
-        weights: &[Value<PARTS>],
-    ) {
-        let (target, file) =
-            (self.block(register), self.frame.range(Register { index: 0, ..register }));
+    fn dot(self, op: &Op, strip: Range<usize>, terms: &Terms<PARTS>) {
+        let Kind::Dot(range) = &op.kind else { return };
+        let [start, end] = [range.start, range.end].map(|term| terms.kept[term as usize] as usize);
+        let (sources, weights) = (&terms.registers[start..end], &terms.weights[start..end]);
+        let part = |register| &self.block(register)[strip.clone()];
+        let (target, base) = (part(op.target), op.base.map(part));
+        match (sources, weights) {
+            ([], _) => return start_from(target, base),
+            (&[index], [weight]) if weight[0] == terms.one => {
+                return self.add(target, base, part(Register { index, ..op.target }), Some(weight));
+            }
+            _ => {}
+        }
+        let first = self.frame.range(Register { index: 0, ..op.target });
+        let (file, stride) = (&self.cells[first.start + strip.start..], first.len());
         let mut done = 0;
         while done + TILE <= target.len() {
-            let sums = self.dot_tile::<TILE>(
-                &self.cells[file.start + done..],
-                file.len(),
-                sources,
-                weights,
-            );
+            let sums = self.dot_tile::<TILE>(&file[done..], stride, sources, weights);
             self.add(&target[done..], base.map(|base| &base[done..]), &sums, None);
             done += TILE;
         }
         for done in done..target.len() {
-            let sums =
-                self.dot_tile::<1>(&self.cells[file.start + done..], file.len(), sources, weights);
+            let sums = self.dot_tile::<1>(&file[done..], stride, sources, weights);
             self.add(&target[done..], base.map(|base| &base[done..]), &sums, None);
         }
     }

@@ -11,9 +11,10 @@ use super::column::{Sources, Target};
 use super::kernel::{Kernel, Ports};
 use super::layout::{Layout, Place};
 use super::pass::Sheet;
-use super::vector::{LANES, Vector};
+use super::vector::{self, LANES, Vector};
 use crate::engine::compile::{Program, Register, Step};
 use crate::engine::numbers::Modulus;
+use crate::engine::patterns;
 
 /// An outer word: its place in the table below, and its number.
 pub(super) type Outer = (Place, u32);
@@ -111,6 +112,8 @@ pub(super) struct Reader<'a, const PARTS: usize> {
     route: &'a Route,
     below: &'a Sources<'a, PARTS>,
     packs: SmallVec<[[Place; LANES]; 4]>,
+    /// The loads after the next, if the table is too large to be in the cache.
+    later: &'a [u32],
 }
 
 impl<'a, const PARTS: usize> Reader<'a, PARTS> {
@@ -119,10 +122,26 @@ impl<'a, const PARTS: usize> Reader<'a, PARTS> {
         below: &'a Sources<PARTS>,
         packs: impl Iterator<Item = &'p [Outer]>,
     ) -> Self {
-        Self {
-            route,
-            below,
-            packs: packs.map(|pack| route.lanes(pack).map(|outer| outer.0)).collect(),
+        let packs: SmallVec<[_; 4]> =
+            packs.map(|pack| route.lanes(pack).map(|outer| outer.0)).collect();
+        let loads = &route.programs[usize::from(packs[0][0].ends % 2)].loads;
+        let later = loads
+            .get(1..)
+            .filter(|_| route.below.entries as f32 > crate::engine::plan::knob(23, 1e6))
+            .unwrap_or_default();
+        Self { route, below, packs, later }
+    }
+
+    /// Blocks are too short for the processor to see them coming.
+    #[inline(always)]
+    fn prefetch<S: Simd>(&self, simd: S, word: u32) {
+        let (inner, layout) = (self.route.inner[word as usize], &*self.route.below);
+        let len = patterns::count((self.packs[0][0] + inner).ends.into())
+            .min(crate::engine::plan::knob(22, 256.0) as usize);
+        for pack in &self.packs {
+            for (&outer, plane) in pack.iter().zip(&self.below[0]) {
+                vector::prefetch(simd, &plane[layout.offset(outer + inner)..][..len]);
+            }
         }
     }
 }
@@ -141,6 +160,9 @@ impl<const PARTS: usize> Ports<PARTS> for Reader<'_, PARTS> {
                 self.below,
                 &offsets,
             );
+        }
+        if let Some(&next) = self.later.split_off_first() {
+            self.prefetch(kernel.field.simd, next);
         }
     }
 

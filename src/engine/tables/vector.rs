@@ -157,9 +157,9 @@ impl<S: Simd> Field<S> {
     #[inline(always)]
     pub(super) fn fold(self, sum: &mut Sum<S>) {
         let moduli = spread(self.moduli);
-        for half in 0..2 {
-            let words: u32x8<S> = sum.0[half].bitcast();
-            sum.0[half] = words.min(words - (moduli[half] << 33).bitcast::<u32x8<S>>()).bitcast();
+        for (half, moduli) in sum.0.iter_mut().zip(moduli) {
+            let words: u32x8<S> = half.bitcast();
+            *half = words.min(words - (moduli << 33).bitcast::<u32x8<S>>()).bitcast();
         }
     }
 
@@ -233,4 +233,22 @@ pub(super) fn transpose<S: Simd>(mut rows: [u32x8<S>; LANES]) -> [u32x8<S>; LANE
         }
     }
     rows
+}
+
+/// Asks for the words to be brought into the cache, where the processor lets a program do so.
+#[inline(always)]
+pub(super) fn prefetch<S: Simd>(simd: S, words: &[u32]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn line(sse2: Sse2, word: &u32) {
+                use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+                _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(word).cast());
+            }
+        );
+        words.iter().step_by(16).chain(words.last()).for_each(|word| line(sse2, word));
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, words);
 }
