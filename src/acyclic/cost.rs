@@ -6,8 +6,6 @@ use crate::error::Result;
 use crate::model::Maze;
 use crate::resources::Resources;
 
-/// The code, the stacks and the allocator's own memory.
-pub(super) const PROCESS_BYTES: f64 = 8e6;
 const SECONDS_BETWEEN_CHECKS: f64 = 1e-3;
 
 #[derive(Clone, Copy)]

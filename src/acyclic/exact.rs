@@ -1,6 +1,6 @@
 //! Long integers that add in place, a vector at a time.
 //!
-//! Each 64-bit limb stands for 56 bits. The spare byte takes the carries of several additions, so
+//! Each 64-bit limb stands for 52 bits. The spare bits take the carries of many additions, so
 //! that limbs add up independently.
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
@@ -9,10 +9,10 @@ use num_bigint::BigUint;
 use super::arithmetic::{Arithmetic, Sums};
 use crate::census::Tally;
 
-const LIMB_BITS: usize = 56;
+const LIMB_BITS: usize = 52;
 const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
 /// Two numbers of this load add up without overflow.
-const MOST_LOAD: u32 = 127;
+const MOST_LOAD: u32 = (1 << (63 - LIMB_BITS)) - 1;
 /// What an allocator spends on each allocation.
 pub(super) const ALLOCATION_BYTES: f64 = 32.0;
 
@@ -32,7 +32,7 @@ pub(super) struct Number {
 }
 
 impl Number {
-    /// Moves each spare byte one limb up. It goes no further, so no limb waits for another.
+    /// Moves each limb's spare bits one limb up. They go no further, so no limb waits for another.
     #[inline(always)]
     fn carry(&mut self) {
         let mut carry = 0;

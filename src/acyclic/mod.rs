@@ -36,7 +36,7 @@ use num_bigint::BigUint;
 use crate::census::{Census, Forecast, Measure, Rank, Tally};
 use crate::error::{Error, Result};
 use crate::model::{Length, Maze, Moves, Path, Question};
-use crate::resources::Resources;
+use crate::resources::{PROCESS_BYTES, Resources};
 use arithmetic::{Arithmetic, Modulo};
 use exact::Exact;
 use layers::Layers;
@@ -148,7 +148,7 @@ impl Census for Acyclic<'_> {
         Ok(Forecast {
             open_cells: self.maze.open_cells(),
             seconds: search.seconds + seconds,
-            bytes: bytes + cost::PROCESS_BYTES,
+            bytes: bytes + PROCESS_BYTES,
             passes: 1,
             fits: self.resources.fits(bytes),
             ..Forecast::default()

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 
-pub(crate) use self::core::{Core, CoreCensus, Edge, Vertex};
+pub(crate) use self::core::{Core, CoreCensus, Derivatives, Edge, Vertex};
 pub(crate) use tally::{Measure, Rank, Tally};
 
 use crate::error::Result;
@@ -19,6 +19,11 @@ pub(crate) trait Census {
 
     /// For each cell, row by row, how many of the total's paths with one of these `lengths` visit it.
     fn heat(&self, lengths: RangeInclusive<usize>) -> Result<Vec<BigUint>>;
+
+    /// Fails if `pick` would not fit, which is worth knowing before waiting for the total.
+    fn prepare_to_pick(&self) -> Result<()> {
+        Ok(())
+    }
 
     /// The paths with these ranks. Each path of the total has one rank, whatever the threads.
     fn pick(&self, ranks: Vec<Rank>) -> Result<Vec<Path>>;

@@ -16,6 +16,8 @@ pub(super) const BITS_PER_PLANE: f32 = 29.9;
 const SETUP: f32 = 10_000.0;
 /// To compile the addition of one edge.
 const EDGE_SETUP: f32 = 2000.0;
+/// To compile a fused join for one word of the window.
+const WORD: f32 = 200.0;
 /// To compile one entry of the smaller table, and one half diagram.
 const TERM: f32 = 120.0;
 const HALF: f32 = 300.0;
@@ -169,19 +171,19 @@ pub(super) fn planes(bits: f64) -> usize {
     ((bits + 1.1) / f64::from(BITS_PER_PLANE)).ceil() as usize
 }
 
-/// Whether to widen a step's window to so many words rather than begin another step.
+/// Whether to widen a step's window to so many words rather than begin another step. A program that
+/// does not reuse its registers takes several times the cache.
 pub(super) fn is_worth_fusing(
     window_words: f64,
     outer_words: f64,
     entries: f64,
     lanes: f64,
+    reuses_registers: bool,
 ) -> bool {
-    use super::plan::knob;
-    let saves_time = f64::from(knob(10, 100.0)) * window_words
-        <= f64::from(SETUP) + entries * lanes * f64::from(PASS);
-    let stays_in_cache = entries / outer_words <= f64::from(knob(11, 20000.0));
-    let fills_vectors =
-        entries < 20_000.0 || outer_words * lanes.min(8.0) >= f64::from(knob(12, 256.0));
+    let saves_time =
+        f64::from(WORD) * window_words <= f64::from(SETUP) + entries * lanes * f64::from(PASS);
+    let stays_in_cache = entries / outer_words <= if reuses_registers { 20_000.0 } else { 3000.0 };
+    let fills_vectors = entries < 20_000.0 || outer_words * lanes.min(8.0) >= 256.0;
     saves_time && stays_in_cache && fills_vectors
 }
 
@@ -194,7 +196,7 @@ pub(super) fn seconds(work: Work, planes: usize) -> f64 {
 }
 
 pub(super) fn is_worth_threads(work: Work, planes: usize) -> bool {
-    work.per_plane * planes as f32 > super::plan::knob(15, 30_000.0)
+    work.per_plane * planes as f32 > 30_000.0
 }
 
 /// How many lanes of a vector to give each word. Fewer save memory, but there must be enough words

@@ -12,20 +12,26 @@ mod plan;
 mod shape;
 mod tables;
 
+use std::sync::{Mutex, MutexGuard};
+
 use fearless_simd::Level;
+use rustc_hash::FxHashMap;
 
 pub(crate) use numbers::{MODULUS_LIMIT, primes};
 
-use crate::census::{Core, CoreCensus, Forecast, Measure, Rank, Tally};
+use crate::census::{Core, CoreCensus, Derivatives, Forecast, Measure, Rank, Tally};
 use crate::error::{Error, Result};
+use crate::model::Cell;
 use crate::resources::Resources;
 use compile::{Purpose, Schedule};
-use numbers::Coding;
+use numbers::{Coding, Digit};
 use plan::{Graph, Tree};
 use tables::{Passes, Task, Workshop};
 
 /// A path has at most three ways to go on at each move, and four at the first.
 const BITS_PER_MOVE: f64 = 1.585;
+/// A pass back over the tables is worth as much planning as so many totals.
+const RETRACE_REPEATS: f64 = 3.0;
 /// Cores that together need more bytes than this are counted one after the other.
 const SMALL_TASKS: f64 = 2e7;
 
@@ -33,6 +39,15 @@ pub(crate) struct Engine<'a> {
     measure: Measure,
     moduli: &'a [u32],
     workshop: Workshop<'a>,
+    /// Plans that were made ahead, by the cell of each core's first end.
+    plans: Mutex<FxHashMap<Cell, Tree>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Goal {
+    Total,
+    Derivatives,
+    Pick,
 }
 
 /// A core that is ready to run.
@@ -54,13 +69,45 @@ impl<'a> Engine<'a> {
         resources: &'a Resources<'a>,
         level: Level,
     ) -> Self {
-        Self { measure, moduli, workshop: Workshop::new(resources, level) }
+        Self { measure, moduli, workshop: Workshop::new(resources, level), plans: Mutex::default() }
     }
 
-    fn plan(&self, graph: &Graph, repeats: f64) -> Result<Tree> {
+    /// The plan will be run about so many times.
+    fn plan<'c>(&self, core: &'c Core, repeats: f64) -> Result<(Graph<'c>, Tree)> {
+        if plan::has_too_wide_a_square(core) {
+            return Err(self.out_of_reach());
+        }
         let resources = self.workshop.resources;
-        let tree = plan::plan(graph, repeats * self.lanes_per_residue(graph.core), resources)?;
-        tree.ok_or_else(|| self.out_of_reach())
+        resources.afford(resources.held() + plan::BYTES_PER_LEAF * core.edges.len() as f64)?;
+        let graph = Graph::new(core);
+        if let Some(tree) = self.plans().get(&core.entrance()).cloned() {
+            return Ok((graph, tree));
+        }
+        let tree = plan::plan(&graph, repeats * self.lanes_per_residue(core), resources)?;
+        Ok((graph, tree.ok_or_else(|| self.out_of_reach())?))
+    }
+
+    fn plans(&self) -> MutexGuard<'_, FxHashMap<Cell, Tree>> {
+        self.plans.lock().expect("no holder panics")
+    }
+
+    /// Fails at once if even the least coding would not fit.
+    fn schedule_for_retrace(&self, graph: &Graph, tree: Tree, goal: Goal) -> Result<Schedule> {
+        let is_heat = self.measure == Measure::Count && goal == Goal::Derivatives;
+        let (tree, purpose) = (
+            plan::ending_at_pendant(graph, tree),
+            if is_heat { Purpose::Heat } else { Purpose::Retrace },
+        );
+        let schedule = Schedule::new(graph, &tree, purpose, self.lanes_per_residue(graph.core));
+        let least = Coding::new(Measure::Count, schedule.closing.bits, &[]);
+        self.task(graph.core, &schedule, &least).afford_retrace(goal == Goal::Pick)?;
+        Ok(schedule)
+    }
+
+    fn schedule_for_total(&self, graph: &Graph, tree: &Tree) -> Schedule {
+        let purpose =
+            if self.measure == Measure::Count { Purpose::Count } else { Purpose::Lengths };
+        Schedule::new(graph, tree, purpose, self.lanes_per_residue(graph.core))
     }
 
     fn out_of_reach(&self) -> Error {
@@ -75,32 +122,46 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// With `every_length`, a polynomial may have any exponent up to the longest path's, as those
-    /// inside the tables do.
-    fn job<'c>(&self, core: &'c Core, purpose: Purpose, every_length: bool) -> Result<Job<'c>> {
-        let graph = Graph::new(core);
-        let tree = self.plan(&graph, if purpose == Purpose::Total { 1.0 } else { 4.0 })?;
-        let lanes = self.lanes_per_residue(core);
-        let for_total = || Schedule::new(&graph, &tree, Purpose::Total, lanes);
-        let schedule = match purpose {
-            Purpose::Total => for_total(),
-            Purpose::Retrace => Schedule::new(
-                &graph,
-                &plan::ending_at_pendant(&graph, tree.clone()),
-                purpose,
-                lanes,
-            ),
-        };
-        let (coding, shortest) = match (self.measure, purpose) {
-            (Measure::UpTo(most), Purpose::Total) => {
-                self.survey(core, &schedule, most, every_length)?
+    fn job<'c>(&self, core: &'c Core, goal: Goal) -> Result<Job<'c>> {
+        let (graph, tree) =
+            self.plan(core, if goal == Goal::Total { 1.0 } else { RETRACE_REPEATS })?;
+        let forward = self.schedule_for_total(&graph, &tree);
+        let backward = (goal != Goal::Total)
+            .then(|| self.schedule_for_retrace(&graph, tree, goal))
+            .transpose()?;
+        let (coding, shortest) = match (self.measure, goal) {
+            (Measure::UpTo(most), _) => self.survey(core, &forward, most, goal)?,
+            // Each residue costs this pass several times the count, which tells how many it needs.
+            (Measure::Count, Goal::Derivatives) => {
+                (Some(Coding::new(self.measure, self.bits(core, &forward)?, &[])), 0)
             }
-            (Measure::UpTo(most), Purpose::Retrace) => {
-                self.survey(core, &for_total(), most, every_length)?
-            }
-            _ => (Some(Coding::new(self.measure, schedule.closing.bits, self.moduli)), 0),
+            _ => (Some(Coding::new(self.measure, forward.closing.bits, self.moduli)), 0),
         };
-        Ok(Job { core, schedule, coding, shortest })
+        Ok(Job { core, schedule: backward.unwrap_or(forward), coding, shortest })
+    }
+
+    /// A total under another measure than the engine's own.
+    fn probe(
+        &self,
+        core: &Core,
+        schedule: &Schedule,
+        measure: Measure,
+        moduli: &[u32],
+    ) -> Result<Tally> {
+        let coding = Coding::new(measure, schedule.closing.bits, moduli);
+        let task = self.task(core, schedule, &coding);
+        let passes = task.passes();
+        self.workshop.resources.afford(passes.bytes)?;
+        self.workshop.resources.expect_shared(passes.seconds);
+        coding.decode(&task.total(&passes)?, 0)
+    }
+
+    /// The length of the core's count; only a bound where residues are asked for or it is short.
+    fn bits(&self, core: &Core, schedule: &Schedule) -> Result<f64> {
+        if !self.moduli.is_empty() || cost::planes(schedule.closing.bits) == 1 {
+            return Ok(schedule.closing.bits);
+        }
+        Ok(cost::bits(&self.probe(core, schedule, Measure::Count, &[])?))
     }
 
     /// Counts by length take a lane for each length and prime. A few quick passes first find how
@@ -110,28 +171,22 @@ impl<'a> Engine<'a> {
         core: &Core,
         schedule: &Schedule,
         most: usize,
-        every_length: bool,
+        goal: Goal,
     ) -> Result<(Option<Coding>, usize)> {
-        let total = |measure, moduli: &[u32]| {
-            let coding = Coding::new(measure, schedule.closing.bits, moduli);
-            let task = self.task(core, schedule, &coding);
-            let passes = task.passes();
-            self.workshop.resources.afford(passes.bytes)?;
-            self.workshop.resources.expect_shared(passes.seconds);
-            coding.decode(&task.total(&passes)?, 0)
+        let best = |measure| {
+            Ok(self.probe(core, schedule, measure, &[3])?.terms().first().map(|term| term.0))
         };
-        let best = |measure| Ok(total(measure, &[3])?.terms().first().map(|term| term.0));
         let Some(shortest) = best(Measure::Shortest)?.filter(|&shortest| shortest <= most) else {
             return Ok((None, 0));
         };
         let longest = best(Measure::Longest)?.unwrap_or(shortest);
-        let bits = match self.moduli {
-            [] => cost::bits(&total(Measure::Count, &[])?),
-            _ => schedule.closing.bits,
+        let bits = self.bits(core, schedule)?;
+        // In a grid, all paths between two cells have lengths of one parity. The parts of paths that
+        // a pick meets in the tables may have any length.
+        let (lengths, stride) = match goal {
+            Goal::Pick => (longest + 1, 1),
+            Goal::Total | Goal::Derivatives => ((longest - shortest) / 2 + 1, 2),
         };
-        // In a grid, all paths between two cells have lengths of the same parity.
-        let (lengths, stride) =
-            if every_length { (longest + 1, 1) } else { ((longest - shortest) / 2 + 1, 2) };
         Ok((Some(self.by_length(most, bits, lengths, stride)?), shortest))
     }
 
@@ -146,24 +201,25 @@ impl<'a> Engine<'a> {
         Task { workshop: &self.workshop, core, schedule, coding, held }
     }
 
-    fn for_each<T: Send, R: Send>(
+    /// Plans for all cores are held at once, so they are made one after the other if that is much.
+    fn for_each<'c, R: Send>(
         &self,
-        cores: &[Core],
-        items: Vec<T>,
-        work: impl Fn(T) -> Result<R> + Send + Sync,
+        cores: &'c [Core],
+        work: impl Fn(&'c Core) -> Result<R> + Send + Sync,
     ) -> Result<Vec<R>> {
-        let (resources, edges) =
-            (self.workshop.resources, cores.iter().map(|core| core.edges.len()).sum::<usize>());
-        resources.afford(resources.held() + plan::BYTES_PER_LEAF * edges as f64)?;
-        resources.map(items, edges > 500, work)
+        let resources = self.workshop.resources;
+        let edges: usize = cores.iter().map(|core| core.edges.len()).sum();
+        let at_once =
+            edges > 500 && resources.fits(resources.held() + plan::BYTES_PER_LEAF * edges as f64);
+        resources.map(cores.iter().collect(), at_once, work)
     }
 }
 
 impl CoreCensus for Engine<'_> {
     fn totals(&self, cores: &[Core]) -> Result<Vec<Tally>> {
         let resources = self.workshop.resources;
-        let jobs = self.for_each(cores, cores.iter().collect(), |core| {
-            let job = self.job(core, Purpose::Total, false)?;
+        let jobs = self.for_each(cores, |core| {
+            let job = self.job(core, Goal::Total)?;
             let passes =
                 job.coding.as_ref().map(|coding| self.task(core, &job.schedule, coding).passes());
             Ok((job, passes))
@@ -185,42 +241,57 @@ impl CoreCensus for Engine<'_> {
         })
     }
 
-    fn derivatives(&self, core: &Core) -> Result<Vec<Tally>> {
-        let job = self.job(core, Purpose::Retrace, false)?;
-        let Some(coding) = &job.coding else { return Ok(vec![Tally::default(); core.edges.len()]) };
+    fn derivatives(&self, core: &Core) -> Result<Derivatives> {
+        let job = self.job(core, Goal::Derivatives)?;
+        let Some(coding) = &job.coding else {
+            return Ok(Derivatives {
+                edges: vec![Some(Tally::default()); core.edges.len()],
+                bypasses: Vec::new(),
+            });
+        };
         let digits = self.task(core, &job.schedule, coding).derivatives()?;
+        let decode = |(number, digits): (usize, Vec<Digit>)| {
+            // Times any of an edge's ways, its derivative has only lengths that paths have.
+            let moves = core
+                .edges
+                .get(number)
+                .map_or(Some(0), |edge| edge.ways.terms().first().map(|term| term.0));
+            let Some(moves) = moves else { return Ok(Some(Tally::default())) };
+            let shortest = job.shortest.checked_sub(moves).unwrap_or((job.shortest + moves) % 2);
+            (!digits.is_empty()).then(|| coding.decode(&digits, shortest)).transpose()
+        };
         let worth_threads = digits.len() * coding.lanes() > 10_000;
-        self.workshop.resources.map(
-            core.edges.iter().zip(digits).collect(),
+        let mut edges = self.workshop.resources.map(
+            digits.into_iter().enumerate().collect(),
             worth_threads,
-            |(edge, digits)| {
-                // Times any of the edge's ways, the derivative has only lengths that paths have.
-                let Some(&(moves, _)) = edge.ways.terms().first() else {
-                    return Ok(Tally::default());
-                };
-                coding.decode(
-                    &digits,
-                    job.shortest.checked_sub(moves).unwrap_or((job.shortest + moves) % 2),
-                )
-            },
-        )
+            decode,
+        )?;
+        let tolls = (0..).zip(edges.split_off(core.edges.len()));
+        Ok(Derivatives {
+            edges,
+            bypasses: tolls.filter_map(|(vertex, toll)| Some((vertex, toll?))).collect(),
+        })
+    }
+
+    fn prepare_to_pick(&self, cores: &[Core]) -> Result<()> {
+        let prepare = |core: &Core| {
+            let (graph, tree) = self.plan(core, RETRACE_REPEATS)?;
+            self.plans().insert(core.entrance(), tree.clone());
+            self.schedule_for_retrace(&graph, tree, Goal::Pick).map(drop)
+        };
+        self.for_each(cores, prepare).map(drop)
     }
 
     fn pick(&self, core: &Core, ranks: Vec<Rank>) -> Result<Vec<Vec<(u32, Rank)>>> {
-        let job = self.job(core, Purpose::Retrace, true)?;
+        let job = self.job(core, Goal::Pick)?;
         job.coding
             .map_or(Ok(Vec::new()), |coding| self.task(core, &job.schedule, &coding).pick(ranks))
     }
 
     fn forecast(&self, cores: &[Core]) -> Result<Forecast> {
         let of_core = |core: &Core| {
-            let graph = Graph::new(core);
-            let schedule = Schedule::new(
-                &graph,
-                &self.plan(&graph, 1.0)?,
-                Purpose::Total,
-                self.lanes_per_residue(core),
-            );
+            let (graph, tree) = self.plan(core, 1.0)?;
+            let schedule = self.schedule_for_total(&graph, &tree);
             let bits = schedule.closing.bits;
             let coding = match self.measure {
                 Measure::UpTo(most) => {
@@ -245,7 +316,7 @@ impl CoreCensus for Engine<'_> {
             passes: all.passes.max(one.passes),
             ..all
         };
-        match self.for_each(cores, cores.iter().collect(), of_core) {
+        match self.for_each(cores, of_core) {
             Ok(forecasts) => {
                 let all = forecasts.into_iter().fold(Forecast::default(), both);
                 let resources = self.workshop.resources;

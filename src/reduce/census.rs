@@ -9,9 +9,7 @@ use super::{Outline, Pulse, Reduction, heat, pick};
 use crate::census::{Census, CoreCensus, Forecast, Rank, Tally};
 use crate::error::Result;
 use crate::model::Path;
-
-/// The program itself, its stacks and its buffers.
-const PROCESS_BYTES: f64 = 8e6;
+use crate::resources::PROCESS_BYTES;
 
 struct Reduced<'r> {
     reduction: &'r Reduction<'r>,
@@ -52,6 +50,10 @@ impl Census for Reduced<'_> {
     fn heat(&self, lengths: RangeInclusive<usize>) -> Result<Vec<BigUint>> {
         self.reduction.resources.afford(self.reduction.cost.heat_bytes())?;
         heat::of_cells(self.reduction, self.engine, lengths)
+    }
+
+    fn prepare_to_pick(&self) -> Result<()> {
+        self.engine.prepare_to_pick(&self.reduction.outline.cores)
     }
 
     fn pick(&self, ranks: Vec<Rank>) -> Result<Vec<Path>> {

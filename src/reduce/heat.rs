@@ -22,7 +22,8 @@ pub(super) fn of_cells(
     let derivatives = outline.cores.iter().map(|core| engine.derivatives(core));
     let derivatives = derivatives.collect::<Result<Vec<_>>>()?;
     let cores = outline.cores.iter().zip(&derivatives);
-    let totals: Vec<_> = cores.map(|(core, edges)| total_of(core, edges, *measure)).collect();
+    let totals: Vec<_> =
+        cores.map(|(core, derivatives)| total_of(core, &derivatives.edges, *measure)).collect();
     let ways = reduction.ways_of_parts(&totals, pulse)?;
 
     // Under `Shortest` and `Longest`, the best paths through a part may be no paths of the total.
@@ -37,7 +38,7 @@ pub(super) fn of_cells(
     for end in grid.ends {
         heat[end] += wanted(total);
     }
-    let mut pending = vec![(outline.root, Tally::one())];
+    let (mut pending, mut known) = (vec![(outline.root, Tally::one())], Vec::new());
     while let Some((part, outside)) = pending.pop() {
         let work = words(&outside);
         pulse.beat(work)?;
@@ -50,10 +51,16 @@ pub(super) fn of_cells(
                 pending.push((second, measure.product(&outside, &ways[first as usize])));
             }
             Part::Leaf(Leaf::Core(core)) => {
-                let core = core as usize;
-                for (&edge, rest) in outline.edge_parts[core].iter().zip(&derivatives[core]) {
+                let (core, derivatives) = (core as usize, &derivatives[core as usize]);
+                for (&edge, rest) in outline.edge_parts[core].iter().zip(&derivatives.edges) {
+                    let Some(rest) = rest else { continue };
                     pulse.beat(work + words(rest))?;
                     pending.push((edge, measure.product(&outside, rest)));
+                }
+                for (vertex, bypass) in &derivatives.bypasses {
+                    pulse.beat(work + words(bypass))?;
+                    let cell = outline.cores[core].vertices[*vertex as usize].cell;
+                    known.push((cell, wanted(total) - wanted(&measure.product(&outside, bypass))));
                 }
             }
             Part::Leaf(Leaf::Corridor(corridor)) => {
@@ -73,14 +80,16 @@ pub(super) fn of_cells(
         pulse.beat(1 + cell.iter_u64_digits().len())?;
         *cell >>= 1;
     }
+    known.into_iter().for_each(|(cell, visits)| heat[grid.maze.index(cell)] = visits);
     Ok(heat)
 }
 
 /// Every path uses just one edge at an end, so the derivatives give the total without a count.
-fn total_of(core: &Core, derivatives: &[Tally], measure: Measure) -> Tally {
+fn total_of(core: &Core, derivatives: &[Option<Tally>], measure: Measure) -> Tally {
     let mut total = Tally::default();
     for edge in core.vertices[core.ends[0] as usize].edges.iter().map(|&edge| edge as usize) {
-        measure.add(&mut total, &measure.product(&derivatives[edge], &core.edges[edge].ways));
+        let rest = derivatives[edge].as_ref().expect("an end has no bypass");
+        measure.add(&mut total, &measure.product(rest, &core.edges[edge].ways));
     }
     total
 }

@@ -8,6 +8,8 @@ use crate::census::{CoreCensus, Rank, Tally};
 use crate::error::Result;
 use crate::model::{Moves, Path};
 
+const SECONDS_PER_CORRIDOR: f64 = 1e-7;
+
 pub(super) fn paths(
     reduction: &Reduction,
     engine: &dyn CoreCensus,
@@ -33,8 +35,22 @@ pub(super) fn paths(
             descent.extend(route, edges.collect(), pulse)?;
         }
     }
-    let mut trail = vec![0; grid.maze.area()];
-    routes.into_iter().map(|route| walk(grid, &outline.parts, &route, &mut trail, pulse)).collect()
+    let corridors = routes.iter().map(Vec::len).sum::<usize>() as f64;
+    // Each thread needs a trail of its own, which pays only if there is more to draw than it has cells.
+    let threads = if corridors > grid.maze.area() as f64 {
+        resources.threads_for(corridors * SECONDS_PER_CORRIDOR)
+    } else {
+        1
+    };
+    let shares =
+        resources.map(routes.chunks(routes.len().div_ceil(threads)).collect(), true, |routes| {
+            let (mut trail, pulse) = (vec![0; grid.maze.area()], &mut Pulse::new(resources));
+            routes
+                .iter()
+                .map(|route| walk(grid, &outline.parts, route, &mut trail, pulse))
+                .collect::<Result<Vec<_>>>()
+        })?;
+    Ok(shares.into_iter().flatten().collect())
 }
 
 struct Descent<'r> {

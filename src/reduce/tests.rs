@@ -9,7 +9,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::census::{Census, Core, CoreCensus, Forecast, Rank};
+use crate::census::{Census, Core, CoreCensus, Derivatives, Forecast, Rank};
 use crate::error::Error;
 use crate::model::{Cell, Move, Path};
 
@@ -57,7 +57,7 @@ impl CoreCensus for Lister {
         Ok(cores.iter().map(total).collect())
     }
 
-    fn derivatives(&self, core: &Core) -> Result<Vec<Tally>> {
+    fn derivatives(&self, core: &Core) -> Result<Derivatives> {
         let mut derivatives = vec![Tally::default(); core.edges.len()];
         for route in Self::routes(core) {
             for &edge in &route {
@@ -65,7 +65,7 @@ impl CoreCensus for Lister {
                 self.0.add(&mut derivatives[edge as usize], &rest);
             }
         }
-        Ok(derivatives)
+        Ok(Derivatives { edges: derivatives.into_iter().map(Some).collect(), bypasses: Vec::new() })
     }
 
     fn pick(&self, core: &Core, ranks: Vec<Rank>) -> Result<Vec<Vec<(u32, Rank)>>> {

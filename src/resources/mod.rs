@@ -13,6 +13,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, Result};
 
+/// The program itself, its stacks and its buffers.
+pub(crate) const PROCESS_BYTES: f64 = 8e6;
 /// Asking the system for its limits takes longer than a job this small.
 const SURELY_AVAILABLE: f64 = 32e6;
 

@@ -23,7 +23,7 @@ use crate::engine::{Engine, MODULUS_LIMIT};
 use crate::error::{Error, Result};
 use crate::model::{Cell, Length, Maze, Question};
 use crate::reduce::Reduction;
-use crate::resources::{Progress, Resources};
+use crate::resources::{PROCESS_BYTES, Progress, Resources};
 
 /// Answers a [`Question`] about a [`Maze`].
 ///
@@ -86,7 +86,7 @@ impl<'a> Solver<'a> {
 
     /// The number of paths.
     pub fn count(&self) -> Result<BigUint> {
-        Ok(self.total(&[])?.count())
+        self.simplified(|solver| Ok(solver.total(&[])?.count()))
     }
 
     /// The number of paths modulo `modulus`, which is quicker to find if that is odd and below 2³⁰.
@@ -98,18 +98,35 @@ impl<'a> Solver<'a> {
         let fits_a_lane =
             |&modulus: &u32| modulus % 2 == 1 && (3..MODULUS_LIMIT).contains(&modulus);
         let lane = u32::try_from(modulus).ok().filter(fits_a_lane);
-        Ok(self.total(lane.as_slice())?.count() % modulus)
+        self.simplified(|solver| Ok(solver.total(lane.as_slice())?.count() % modulus))
     }
 
     /// For each cell, the number of paths through it.
     pub fn heatmap(&self) -> Result<Heatmap> {
-        let through = self.with_census(self.measure(), &[], |census| census.heat(self.range()))?;
+        let heat = |solver: &Solver| {
+            solver.with_census(solver.measure(), &[], |census| census.heat(solver.range()))
+        };
+        let mut through = self.simplified(heat)?;
+        self.resources.for_new_job().afford((size_of::<BigUint>() * self.maze.area()) as f64)?;
+        through.resize(self.maze.area(), BigUint::ZERO);
         Ok(Heatmap { cols: self.maze.cols(), src: self.question.src, through })
     }
 
     /// What [`Solver::count`] would take, found without running it.
     pub fn forecast(&self) -> Result<Forecast> {
-        self.with_census(self.measure(), &[], |census| census.forecast())
+        match self.with_census(self.measure(), &[], |census| census.forecast()) {
+            // Even to reduce the maze would take too much.
+            Err(Error::TooWide { needed, .. }) => {
+                let open_cells = self.maze.open_cells();
+                Ok(Forecast {
+                    open_cells,
+                    seconds: f64::INFINITY,
+                    bytes: needed,
+                    ..Forecast::default()
+                })
+            }
+            forecast => forecast,
+        }
     }
 
     fn total(&self, moduli: &[u32]) -> Result<Tally> {
@@ -150,7 +167,7 @@ impl<'a> Solver<'a> {
             return ask(&Acyclic::new(maze, question, measure, moduli, resources));
         }
         let reduction = Reduction::new(maze, question, measure, resources)?;
-        resources.hold(reduction.held_bytes());
+        resources.hold(PROCESS_BYTES + reduction.held_bytes());
         ask(&reduction.census(&Engine::new(measure, moduli, resources, level)))
     }
 }

@@ -50,6 +50,7 @@ impl Solver<'_> {
 
     fn draw(&self, how_many: usize, random: &mut ChaCha8Rng) -> Result<Vec<Path>> {
         self.with_census(self.measure(), &[], |census| {
+            census.prepare_to_pick()?;
             let total = self.wanted(census.total()?);
             if total.is_empty() {
                 return Ok(Vec::new());

@@ -74,19 +74,22 @@ pub(super) enum Entries {
     /// One entry, which is one.
     Pendant,
     /// Unused, which is one unless the edge is compulsory; and used, which is one unless weighted.
+    /// Paths that bypass the vertex at place `toll_at` of the run have a weight too.
     Edge {
         compulsory: bool,
         weighted: bool,
+        toll_at: Option<usize>,
     },
     Table,
 }
 
 impl Entries {
     /// `None` if the entry is zero, `Some(None)` if it is one, and else which weight it is.
-    pub(super) fn weight(self, entry: u32) -> Option<Option<u32>> {
+    pub(super) fn weight(self, entry: u32, pays_toll: bool) -> Option<Option<u32>> {
         match (self, entry) {
             (Self::Table, _) => Some(Some(entry)),
             (Self::Edge { compulsory: true, .. }, 0) => None,
+            (Self::Edge { weighted, .. }, 0) if pays_toll => Some(Some(weighted.into())),
             (Self::Edge { weighted: true, .. }, 1) => Some(Some(0)),
             _ => Some(None),
         }

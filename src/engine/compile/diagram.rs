@@ -135,6 +135,7 @@ struct Meeting {
     glued: usize,
     /// At the first and the last vertex, if it is kept: our letter, theirs, and the new one.
     corners: [[u8; 3]; 2],
+    pays_toll: bool,
 }
 
 /// How the patterns of one block of the operand are cut in two.
@@ -177,7 +178,7 @@ impl Diagrams {
             let meetings = meetings(gluing, word);
             let blocks = own_ends.iter().map(|own_ends| usize::from(shared_ends + own_ends));
             for (own_word, ends) in blocks.enumerate().filter(|block| block.1 % 2 == 0) {
-                for &Meeting { word, glued, corners } in &meetings {
+                for &Meeting { word, glued, corners, pays_toll } in &meetings {
                     let new_word = corners[0][2] as usize * own_ends.len() + own_word;
                     let words = [word, new_word * last_letters + corners[1][2] as usize];
                     let (turned, passing) =
@@ -197,7 +198,7 @@ impl Diagrams {
                         .zip(found[old..].iter().zip(&found[new..]))
                         .take(patterns::count(ends));
                     products.extend(pairs.filter_map(|(entry, (&old, &new))| {
-                        Some(Product { new, old, weight: gluing.entries.weight(entry)? })
+                        Some(Product { new, old, weight: gluing.entries.weight(entry, pays_toll)? })
                     }));
                 }
                 entry += patterns::count(ends) as u32;
@@ -205,7 +206,9 @@ impl Diagrams {
         }
         let weights = match gluing.entries {
             Entries::Table => entry,
-            Entries::Edge { weighted, .. } => weighted.into(),
+            Entries::Edge { weighted, toll_at, .. } => {
+                u32::from(weighted) + u32::from(toll_at.is_some())
+            }
             Entries::Pendant => 0,
         };
         let [old, new] = halves;
@@ -247,6 +250,7 @@ fn meetings(gluing: &Gluing, mut their_word: usize) -> Vec<Meeting> {
                     Meeting { word: before.word * slot as usize + ours as usize, ..before };
                 let letter = gluing.rules[place].letter(ours, theirs)?;
                 meeting.glued += usize::from(ours == 1 && theirs == 1);
+                meeting.pays_toll |= ours == 0 && matches!(gluing.entries, Entries::Edge { toll_at, .. } if toll_at == Some(place));
                 corner.inspect(|&corner| meeting.corners[corner] = [ours, theirs, letter]);
                 Some(meeting)
             });

@@ -5,25 +5,19 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::action::{Action, Entries, Gluing, Rule, slot};
+use super::tolls::{Purpose, Tolls};
 use crate::census::Tally;
 use crate::engine::cost::{self, Defect, Extent, Work};
 use crate::engine::plan::{Graph, Post, Tree};
 use crate::engine::shape::{Shape, Slot};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    /// Only the total matters, so equal work is shared and the two halves meet in a closing.
-    Total,
-    /// A pass will run back over the tables and must tell the edges apart. The plan takes a pendant
-    /// last, and the table before it has the total as its one entry.
-    Retrace,
-}
-
 /// Where a join finds the numbers to multiply by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operand {
-    /// The ways along this edge of the core.
-    Edge(u32),
+    /// The ways along an edge of the core, less so many moves.
+    Edge { edge: u32, discount: u8 },
+    /// One path of −2 moves, for bypassing this vertex.
+    Toll(u32),
     /// A table's entries, read from slot `start` on.
     Table { table: usize, start: usize },
 }
@@ -36,6 +30,7 @@ pub(super) struct Join {
     pub(super) start: usize,
     pub(super) action: usize,
     pub(super) operand: Option<Operand>,
+    pub(super) toll: Option<Operand>,
 }
 
 pub(super) struct Node {
@@ -53,6 +48,8 @@ pub(crate) struct Closing {
     pub(crate) rules: SmallVec<[Rule; 2]>,
     /// A bound on the length of the total.
     pub(crate) bits: f64,
+    /// The moves that the tolls have taken off every path.
+    pub(crate) rebate: usize,
     pub(crate) work: Work,
 }
 
@@ -140,6 +137,7 @@ impl Side {
 struct Lowering<'a> {
     graph: &'a Graph<'a>,
     purpose: Purpose,
+    tolls: Tolls,
     nodes: Vec<Node>,
     actions: Vec<Action>,
     known_joins: FxHashMap<Join, usize>,
@@ -150,8 +148,17 @@ struct Lowering<'a> {
 impl Joins {
     pub(super) fn new(graph: &Graph, tree: &Tree, purpose: Purpose) -> Self {
         let (nodes, actions, known_joins, known_actions, known_ways) = Default::default();
-        let mut lowering =
-            Lowering { graph, purpose, nodes, actions, known_joins, known_actions, known_ways };
+        let tolls = Tolls::new(graph, tree, purpose);
+        let mut lowering = Lowering {
+            graph,
+            purpose,
+            tolls,
+            nodes,
+            actions,
+            known_joins,
+            known_actions,
+            known_ways,
+        };
         let mut finished = Vec::new();
         let mut sides_of = |lowering: &Lowering, node, result: Option<Side>| {
             finished.extend(result);
@@ -164,7 +171,10 @@ impl Joins {
         };
         let mut result = None;
         for &node in tree.joins()[1..].iter().rev() {
-            result = Some(lowering.join(sides_of(&lowering, node, result)));
+            result = Some(
+                lowering
+                    .join(sides_of(&lowering, node, result), lowering.tolls.by_join[node as usize]),
+            );
         }
         let closing = lowering.close(sides_of(&lowering, tree.root, result));
         Self { nodes: lowering.nodes, actions: lowering.actions, closing }
@@ -181,7 +191,7 @@ impl Lowering<'_> {
     }
 
     /// The larger table is streamed past the smaller, unless that one has a tip to bury.
-    fn join(&mut self, sides: [Side; 2]) -> Side {
+    fn join(&mut self, sides: [Side; 2], toll: Option<u32>) -> Side {
         let runs = [0, 1].map(|side| sides[side].run_shared_with(&sides[1 - side]));
         let claims = [0, 1].map(|side| {
             let is_leaf = matches!(sides[side].source, Source::Leaf(_));
@@ -200,10 +210,10 @@ impl Lowering<'_> {
         if runs.iter().any(|run| run.encloses_tip) {
             self.bury(&mut streamed);
         }
-        self.glue(streamed, operand)
+        self.glue(streamed, operand, toll)
     }
 
-    fn glue(&mut self, mut side: Side, mut other: Side) -> Side {
+    fn glue(&mut self, mut side: Side, mut other: Side, toll: Option<u32>) -> Side {
         let run = side.run_shared_with(&other);
         let other_start = other.run_shared_with(&side).start;
         let extents = [side.extent(), other.extent()];
@@ -215,7 +225,8 @@ impl Lowering<'_> {
             stays(run.posts.last(), |ours, theirs| ours.exit() != theirs.entry()),
         ];
         other.boundary.rotate_left(other_start);
-        let (entries, operand) = self.operand(other.source, other_start);
+        let toll_at = run.posts.iter().position(|posts| Some(posts[0].vertex) == toll);
+        let (entries, operand) = self.operand(other.source, other_start, toll_at);
         let (rules, slots) = (self.rules(&run), other.shape().slots);
         let gluing = Gluing {
             run: run.posts.iter().map(|posts| slot(posts[0])).collect(),
@@ -228,7 +239,7 @@ impl Lowering<'_> {
         let produced = kept[0].map(Some).into_iter().chain(own).chain(kept[1].map(Some));
 
         // A plain edge that carries a loose end on to a new vertex changes no number.
-        let plain = Entries::Edge { compulsory: false, weighted: false };
+        let plain = Entries::Edge { compulsory: false, weighted: false, toll_at: None };
         if entries == plain && gluing.rules[..] == [Rule::MATCH] && kept == [None; 2] {
             side.boundary.splice(run.start..=run.start, produced);
             return side;
@@ -237,7 +248,10 @@ impl Lowering<'_> {
         side.boundary.splice(..run.posts.len(), produced);
         side.bits += other.bits + run.posts.len().saturating_sub(1) as f64;
         let work = Work::of_join(&extents[0], &extents[1], &side.extent());
-        self.add_node(&mut side, run.start, Action::Glue(gluing), operand, work);
+        // All tolls are the same number, and only a pass back tells them apart.
+        let toll =
+            toll.map(|vertex| Operand::Toll(if self.purpose.is_total() { 0 } else { vertex }));
+        self.add_node(&mut side, run.start, Action::Glue(gluing), [operand, toll], work);
         side
     }
 
@@ -255,13 +269,18 @@ impl Lowering<'_> {
             tables: sides.each_ref().map(|side| Self::node(side).expect("both are tabulated")),
             starts: [run.start, start.expect("both have the same vertices")],
             rules: self.rules(&run),
+            rebate: self.tolls.rebate(),
             bits: sides[0].bits + sides[1].bits + (run.posts.len() - 1) as f64,
             work,
         }
     }
 
     fn tabulated(&mut self, side: Side) -> Side {
-        if matches!(side.source, Source::Leaf(_)) { self.glue(Side::default(), side) } else { side }
+        if matches!(side.source, Source::Leaf(_)) {
+            self.glue(Side::default(), side, None)
+        } else {
+            side
+        }
     }
 
     fn bury(&mut self, side: &mut Side) {
@@ -269,7 +288,7 @@ impl Lowering<'_> {
         side.boundary.rotate_left(tip);
         side.boundary.remove(0);
         side.buried = true;
-        self.add_node(side, tip, Action::Bury, None, Work::of_burial(&side.extent()));
+        self.add_node(side, tip, Action::Bury, [None; 2], Work::of_burial(&side.extent()));
     }
 
     fn rules(&self, run: &Run) -> SmallVec<[Rule; 2]> {
@@ -277,7 +296,12 @@ impl Lowering<'_> {
         run.posts.iter().map(|&[ours, theirs]| Rule::new(ours, theirs, compulsory(ours))).collect()
     }
 
-    fn operand(&mut self, source: Source, start: usize) -> (Entries, Option<Operand>) {
+    fn operand(
+        &mut self,
+        source: Source,
+        start: usize,
+        toll_at: Option<usize>,
+    ) -> (Entries, Option<Operand>) {
         let leaf = match source {
             Source::Node(table) => return (Entries::Table, Some(Operand::Table { table, start })),
             Source::Leaf(leaf) => leaf,
@@ -286,14 +310,13 @@ impl Lowering<'_> {
         let Some(edge) = self.graph.core.edges.get(leaf as usize) else {
             return (Entries::Pendant, None);
         };
-        let operand = match self.purpose {
-            Purpose::Retrace => Some(leaf),
-            Purpose::Total if edge.ways == Tally::one() => None,
-            Purpose::Total => Some(*self.known_ways.entry(&edge.ways).or_insert(leaf)),
-        };
+        let operand = self.tolls.discount(edge).map(|discount| {
+            let alike = *self.known_ways.entry(&edge.ways).or_insert(leaf);
+            Operand::Edge { edge: if self.purpose.is_total() { alike } else { leaf }, discount }
+        });
         (
-            Entries::Edge { compulsory: edge.compulsory, weighted: operand.is_some() },
-            operand.map(Operand::Edge),
+            Entries::Edge { compulsory: edge.compulsory, weighted: operand.is_some(), toll_at },
+            operand,
         )
     }
 
@@ -306,16 +329,16 @@ impl Lowering<'_> {
         side: &mut Side,
         start: usize,
         action: Action,
-        operand: Option<Operand>,
+        [operand, toll]: [Option<Operand>; 2],
         work: Work,
     ) {
         let action = *self.known_actions.entry(action).or_insert_with_key(|action| {
             self.actions.push(action.clone());
             self.actions.len() - 1
         });
-        let join = Join { below: Self::node(side), start, action, operand };
+        let join = Join { below: Self::node(side), start, action, operand, toll };
         let mut node = *self.known_joins.entry(join).or_insert(self.nodes.len());
-        if node == self.nodes.len() || self.purpose == Purpose::Retrace {
+        if node == self.nodes.len() || !self.purpose.is_total() {
             node = self.nodes.len();
             self.nodes.push(Node { join, shape: side.shape(), bits: side.bits, work });
         }

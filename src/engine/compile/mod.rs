@@ -10,8 +10,10 @@ mod diagram;
 mod joins;
 mod program;
 mod schedule;
+mod tolls;
 
 pub(super) use builder::closing_program;
-pub(super) use joins::{Closing, Operand, Purpose};
+pub(super) use joins::{Closing, Operand};
 pub(super) use program::{Kind, Op, Program, Register};
 pub(super) use schedule::{Schedule, Step};
+pub(super) use tolls::Purpose;

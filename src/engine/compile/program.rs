@@ -68,16 +68,22 @@ impl Program {
             }
             let Some(home) = file.home(*target) else { return false };
             target.index = home;
+            // Adding in place needs the summand that dies here as the base.
+            if let (Kind::Add(source), Some(base)) = (&mut *kind, base.as_mut())
+                && file.home(*base).is_some()
+            {
+                std::mem::swap(base, source);
+            }
+            // A link moves entries about, so it cannot work in place on its source.
+            if let Kind::Link(source, _) = kind {
+                file.assign(source);
+            }
+            if reuse {
+                file.free[target.ends as usize].push(home);
+            }
+            base.iter_mut().for_each(|base| file.assign(base));
             match kind {
-                Kind::Load(_) | Kind::Store(_) => {}
-                Kind::Add(source) => {
-                    // Adding in place needs the summand that dies here as the base.
-                    if let Some(base) = base.as_mut().filter(|base| file.home(**base).is_some()) {
-                        std::mem::swap(base, source);
-                    }
-                    file.assign(source);
-                }
-                Kind::Link(source, _) => file.assign(source),
+                Kind::Add(source) => file.assign(source),
                 Kind::Dot(terms) => {
                     for term in &mut self.terms[terms.start as usize..terms.end as usize] {
                         let mut source = Register { ends: target.ends, index: term.index };
@@ -85,11 +91,8 @@ impl Program {
                         term.index = source.index;
                     }
                 }
+                Kind::Load(_) | Kind::Store(_) | Kind::Link(..) => {}
             }
-            if reuse {
-                file.free[target.ends as usize].push(home);
-            }
-            base.iter_mut().for_each(|base| file.assign(base));
             true
         });
         self.ops.reverse();

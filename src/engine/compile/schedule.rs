@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 use super::action::Action;
 use super::builder::{LoadOrder, StepBuilder};
 use super::diagram::{self, Diagrams};
-use super::joins::{Closing, Joins, Node, Operand, Purpose};
+use super::joins::{Closing, Joins, Node, Operand};
 use super::program::Program;
+use super::tolls::Purpose;
 use crate::engine::cost::{self, Work};
 use crate::engine::patterns::Patterns;
 use crate::engine::plan::{Graph, Tree};
@@ -33,7 +34,7 @@ pub(crate) struct Recipe {
     /// Whether there are no other slots.
     is_whole: bool,
     /// Each action, after where it applies in the window as that then stands.
-    pub(crate) actions: Vec<(usize, usize)>,
+    actions: Vec<(usize, usize)>,
 }
 
 /// Makes one table from others, which are known by their steps.
@@ -109,7 +110,7 @@ impl Schedule {
             let lanes = lanes_per_residue * cost::planes(node.bits) as f64;
             let open = node.join.below.filter(|&below| readers[below] == 1 && is_small);
             let fused = open.map(|below| step_of[below]).filter(|&step: &usize| {
-                steps[step].make_room(node.join.start, action, entries[index], lanes)
+                steps[step].make_room(node.join.start, action, entries[index], lanes, purpose)
             });
             let step = fused.unwrap_or_else(|| {
                 let below = node.join.below.map(|below| (&nodes[below].shape, entries[below]));
@@ -291,7 +292,14 @@ impl Step {
     }
 
     /// Widens the window to hold the run of `action` at `start`, if the two do better as one step.
-    fn make_room(&mut self, start: usize, action: &Action, entries: f64, lanes: f64) -> bool {
+    fn make_room(
+        &mut self,
+        start: usize,
+        action: &Action,
+        entries: f64,
+        lanes: f64,
+        purpose: Purpose,
+    ) -> bool {
         let (len, run) = (self.shape.slots.len(), action.consumed());
         let ahead = (start + len - self.origin) % len;
         let behind = (len - ahead) % len;
@@ -307,7 +315,7 @@ impl Step {
         let [window_words, outer_words] =
             [window, outer].map(|slots| shape::word_count(slots) as f64);
         let entries = entries.max(self.most_entries);
-        if !cost::is_worth_fusing(window_words, outer_words, entries, lanes) {
+        if !cost::is_worth_fusing(window_words, outer_words, entries, lanes, purpose.is_total()) {
             return false;
         }
 
@@ -327,7 +335,7 @@ impl Step {
         let (before, after) = (self.shape.slots.len(), node.shape.slots.len());
         let at = (node.join.start + before - self.origin) % before.max(1);
         self.recipe.actions.push((at, node.join.action));
-        self.operands.extend(node.join.operand);
+        self.operands.extend(node.join.operand.into_iter().chain(node.join.toll));
         self.window_len = self.window_len + after - before;
         let is_turned = at + action.consumed() > before;
         self.origin = if is_turned { 0 } else { (after - at) % after };

@@ -35,11 +35,12 @@ pub(crate) struct Coding {
 }
 
 impl Coding {
-    /// For counts of so many bits, or for residues if `moduli` are given.
+    /// For counts of so many bits, or for residues if `moduli` are given and are fewer.
     pub(crate) fn new(measure: Measure, bits: f64, moduli: &[u32]) -> Self {
-        match moduli {
-            [] => Self::with(measure, primes(1).take(cost::planes(bits) + 1), true),
-            _ => Self::with(measure, moduli.iter().copied(), false),
+        let needed = cost::planes(bits) + 1;
+        match moduli.len() {
+            given @ 1.. if given <= needed => Self::with(measure, moduli.iter().copied(), false),
+            _ => Self::with(measure, primes(1).take(needed), true),
         }
     }
 
@@ -59,7 +60,7 @@ impl Coding {
         };
         let suited = sizes.clone().find(|&size| moduli.iter().all(|&modulus| suits(size, modulus)));
         let (points, mut coding) = match suited.filter(|_| !moduli.is_empty()) {
-            Some(points) => (points, Self::new(measure, bits, moduli)),
+            Some(points) => (points, Self::with(measure, moduli.iter().copied(), false)),
             None => {
                 let points = sizes.next()?;
                 let (mut supply, mut chosen, mut held) = (primes(points * stride), Vec::new(), 0.0);
@@ -106,20 +107,25 @@ impl Coding {
 
     /// The tally may remember more than this coding's measure does.
     pub(crate) fn encode(&self, tally: &Tally, lane: usize) -> Digit {
-        let modulus = self.modulus(lane);
+        let score = if self.has_scores() { SCORE_ZERO } else { 0 };
         let term = |(length, count): &(usize, BigUint)| {
-            let (residue, moves) = (modulus.reduce(count), *length as u32);
-            match self.measure {
-                Measure::Count => [residue, 0],
-                Measure::Shortest => [residue, SCORE_ZERO - moves],
-                Measure::Longest => [residue, SCORE_ZERO + moves],
-                Measure::UpTo(_) => {
-                    let power = self.roots[lane / self.points].power(lane % self.points * length);
-                    [modulus.mul(residue, power), 0]
-                }
-            }
+            self.lengthen([self.modulus(lane).reduce(count), score], lane, *length as isize)
         };
         tally.terms().iter().map(term).fold([0, 0], |sum, more| self.add(lane, sum, more))
+    }
+
+    /// The same paths, each so many moves longer.
+    pub(crate) fn lengthen(&self, [residue, score]: Digit, lane: usize, moves: isize) -> Digit {
+        match self.measure {
+            Measure::Shortest if score != 0 => [residue, score.wrapping_add_signed(-moves as i32)],
+            Measure::Longest if score != 0 => [residue, score.wrapping_add_signed(moves as i32)],
+            Measure::UpTo(_) => {
+                let power =
+                    self.roots[lane / self.points].power((lane % self.points) as isize * moves);
+                [if residue == 1 { power } else { self.modulus(lane).mul(residue, power) }, 0]
+            }
+            _ => [residue, score],
+        }
     }
 
     pub(crate) fn add(&self, lane: usize, one: Digit, other: Digit) -> Digit {

@@ -59,6 +59,9 @@ impl Modulus {
     }
 
     pub(crate) fn reduce(self, number: &BigUint) -> u32 {
+        if let Some(small) = u32::try_from(number).ok().filter(|&small| small < self.value) {
+            return small;
+        }
         let shift_in = |rest: u64, digit| (rest << 32 | u64::from(digit)) % u64::from(self.value);
         number.iter_u32_digits().rev().fold(0, shift_in) as u32
     }

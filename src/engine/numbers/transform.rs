@@ -33,17 +33,16 @@ impl Roots {
         Self { prime, powers: powers.take(order).collect() }
     }
 
-    pub(super) fn power(&self, exponent: usize) -> u32 {
-        self.powers[exponent % self.powers.len()]
+    pub(super) fn power(&self, exponent: isize) -> u32 {
+        self.powers[exponent.rem_euclid(self.powers.len() as isize) as usize]
     }
 
     /// From a polynomial's values at the first powers of the root, its coefficients. Its exponents
     /// must be as many as the values, from `lowest` up, evenly spread over one order.
     pub(super) fn interpolate(&self, values: &[u32], lowest: usize) -> Vec<u32> {
-        let (order, size) = (self.powers.len(), values.len());
-        let (back, scale) = (order - lowest % order, self.prime.invert(size as u32));
+        let scale = self.prime.invert(values.len() as u32);
         let shift = |(point, &value)| {
-            self.prime.mul(self.prime.mul(value, scale), self.power(point * back))
+            self.prime.mul(self.prime.mul(value, scale), self.power(-((point * lowest) as isize)))
         };
         let mut coefficients = self.transform(values.iter().enumerate().map(shift).collect());
         coefficients[1..].reverse();

@@ -84,7 +84,7 @@ impl<'a, 'g> Forest<'a, 'g> {
 
     /// Whether even the `count` leaves nearest to the graph's middle lead to too wide a cut. That
     /// settles most hopeless cases long before a plan for the whole would.
-    pub(super) fn is_hopeless_within(mut self, count: usize) -> Result<bool> {
+    pub(super) fn fails_on_sample(mut self, count: usize) -> Result<bool> {
         let graph = self.stencil.graph;
         let [low, high] = super::bounds(graph.core);
         let distance = |leaf: &u32| {

@@ -19,11 +19,13 @@ mod tree;
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use rustc_hash::FxHashMap;
 
 pub(super) use graph::{Graph, Post};
 pub(super) use tree::Tree;
 
 use crate::census::Core;
+use crate::engine::cost::MAX_WIDTH;
 use crate::error::Result;
 use crate::model::Cell;
 use crate::resources::Resources;
@@ -31,6 +33,8 @@ use grow::{Forest, Taste};
 use region::Stencil;
 
 const NANOS_PER_MOVE: f64 = 120.0;
+/// A round of search may take this share of the plan's time on one core.
+const PLANNING_SHARE: f64 = 0.08;
 /// The most moves in one run of the annealer: about a second's worth.
 const MOST_MOVES: usize = 1 << 23;
 const FIRST_MOVES_PER_LEAF: usize = 16;
@@ -40,13 +44,6 @@ const HOPELESS_NANOS: f64 = 1e22;
 const SAMPLE_LEAVES: usize = 50_000;
 /// An upper bound on what planning holds for each leaf.
 pub(super) const BYTES_PER_LEAF: f64 = 1200.0;
-
-pub(crate) fn knob(i: usize, default: f32) -> f32 {
-    static K: std::sync::LazyLock<Vec<Option<f32>>> = std::sync::LazyLock::new(|| {
-        (0..24).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect()
-    });
-    K[i].unwrap_or(default)
-}
 
 struct Candidate {
     tree: Tree,
@@ -58,7 +55,7 @@ struct Candidate {
 pub(super) fn plan(graph: &Graph, repeats: f64, resources: &Resources) -> Result<Option<Tree>> {
     let stencil = &mut Stencil::new(graph);
     if graph.leaf_count() > 6 * SAMPLE_LEAVES
-        && Forest::new(stencil, resources).is_hopeless_within(SAMPLE_LEAVES)?
+        && Forest::new(stencil, resources).fails_on_sample(SAMPLE_LEAVES)?
     {
         return Ok(None);
     }
@@ -68,9 +65,6 @@ pub(super) fn plan(graph: &Graph, repeats: f64, resources: &Resources) -> Result
         ceiling * repeats < NANOS_PER_MOVE * (FIRST_MOVES_PER_LEAF * graph.leaf_count()) as f64;
     let sweep = if is_trivial { None } else { best_sweep(stencil, ceiling, resources)? };
     let to_beat = sweep.as_ref().map_or(f64::MAX, |sweep| sweep.nanos);
-    if knob(9, 0.0) > 0.0 {
-        eprintln!("leaves {} greedy {ceiling:.3e} sweep {to_beat:.3e}", graph.leaf_count());
-    }
     let annealed = greedy.map(|it| improve(it, to_beat, repeats, graph, resources)).transpose()?;
     Ok(cheapest(sweep.into_iter().chain(annealed)).map(|best| best.tree))
 }
@@ -123,18 +117,13 @@ fn improve(
 ) -> Result<Candidate> {
     // The further the tree lags behind a sweep, the less likely it is to overtake it.
     let worth = |nanos: f64| {
-        f64::from(knob(8, 0.1)) * repeats * nanos.min(to_beat * (to_beat / nanos).sqrt())
+        PLANNING_SHARE * repeats * nanos.min(to_beat * (0.3 * to_beat / nanos).min(1.0))
     };
     let mut moves = FIRST_MOVES_PER_LEAF * graph.leaf_count();
     while moves <= MOST_MOVES
         && best.nanos < HOPELESS_NANOS
-        && if knob(19, 0.0) > 0.0 {
-            moves as f32 <= knob(19, 0.0) * graph.leaf_count() as f32
-        } else {
-            moves as f64 * NANOS_PER_MOVE < worth(best.nanos)
-        }
+        && moves as f64 * NANOS_PER_MOVE < worth(best.nanos)
     {
-        let start = std::time::Instant::now();
         let runs = resources.map(vec![0, 1], moves > 1 << 12, |run| {
             let random = &mut Xoshiro256PlusPlus::seed_from_u64((2 * moves + run) as u64);
             let stencil = &mut Stencil::new(graph);
@@ -159,25 +148,33 @@ fn improve(
             )?;
             Ok(Candidate { nanos: tree.nanos(stencil), tree })
         })?;
-        if knob(9, 0.0) > 0.0 {
-            eprintln!(
-                "moves {moves} {:.3e} {:.3e} in {:?}",
-                runs[0].nanos,
-                runs[1].nanos,
-                start.elapsed()
-            );
-        }
         best = cheapest([best].into_iter().chain(runs)).expect("there are three");
         moves *= 2;
-    }
-    if knob(19, 0.0) > 0.0 {
-        println!("RESULT {} {}", graph.leaf_count(), best.nanos);
     }
     Ok(best)
 }
 
 fn cheapest(candidates: impl Iterator<Item = Candidate>) -> Option<Candidate> {
     candidates.min_by(|one, other| one.nanos.total_cmp(&other.nanos))
+}
+
+/// Whether the core has an open square that no cut of a plan could cross. That settles vast open
+/// mazes without building anything.
+pub(super) fn has_too_wide_a_square(core: &Core) -> bool {
+    // For each column and parity of row, the latest such row and the side of the square that ends there.
+    let mut squares = FxHashMap::<usize, [(usize, usize); 2]>::default();
+    let full = core.vertices.iter().filter(|vertex| vertex.edges.len() == 4);
+    core.vertices.len() > MAX_WIDTH * MAX_WIDTH
+        && full.map(|vertex| vertex.cell).any(|Cell { row, col }| {
+            let side = |row: usize, col: usize| {
+                let (found_row, side) = squares.get(&col).map_or((0, 0), |column| column[row % 2]);
+                if found_row == row { side } else { 0 }
+            };
+            let (above, left) = (row.wrapping_sub(1), col.wrapping_sub(1));
+            let side = 1 + side(above, col).min(side(row, left)).min(side(above, left));
+            squares.entry(col).or_default()[row % 2] = (row, side);
+            side > MAX_WIDTH
+        })
 }
 
 /// The top-left and bottom-right corners of the rectangle around a core.

@@ -1,5 +1,6 @@
 //! The order in which regions are joined.
 
+use super::graph::Post;
 use super::region::{Region, Stencil};
 use crate::engine::cost;
 
@@ -35,6 +36,11 @@ impl Tree {
 
     pub(crate) fn children(&self, node: u32) -> Option<[u32; 2]> {
         self.nodes[node as usize].children
+    }
+
+    /// The node's boundary, in no order.
+    pub(crate) fn posts(&self, node: u32) -> &[Post] {
+        &self.region(node).posts
     }
 
     pub(super) fn region(&self, node: u32) -> &Region {

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::kernel::Frame;
 use crate::engine::compile::Program;
-use crate::engine::plan::knob;
 
 /// Registers of this many vectors in all stay in the second-level cache.
 const SNUG_VECTORS: usize = 1 << 12;
@@ -67,8 +66,6 @@ impl<T: Copy> Bundles<T> {
 /// How many packs to run at once.
 pub(super) fn depth(program: &Program, outer_ends: usize) -> usize {
     let registers: u32 = program.registers.iter().sum();
-    let _ = (SNUG_VECTORS, SHORT_BLOCK);
-    let vectors = (knob(13, 16.0) as usize * registers as usize)
-        .clamp(knob(14, 4096.0) as usize, MOST_VECTORS);
+    let vectors = (SHORT_BLOCK * registers as usize).clamp(SNUG_VECTORS, MOST_VECTORS);
     (vectors / Frame::new(program, outer_ends, 1).len.max(1)).max(1)
 }

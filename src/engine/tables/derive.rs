@@ -38,9 +38,10 @@ struct Backward<'a, const PARTS: usize> {
 }
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
-    /// For each edge, its derivative in each of the pass's lanes.
+    /// For each edge and then each vertex, the derivative by its weight in each of the pass's lanes,
+    /// if it has a weight.
     pub(super) fn derivatives(&self, segments: &[usize]) -> Result<Vec<Vec<Digit>>> {
-        let mut edges = vec![Vec::new(); self.core.edges.len()];
+        let mut singles = vec![Vec::new(); self.core.edges.len() + self.core.vertices.len()];
         let mut adjoints: Vec<Option<Adjoint<PARTS>>> = vec![None; self.schedule.steps.len()];
         adjoints[self.schedule.closing.tables[0]] = Some(self.unit(self.lanes.range.len())?.sheets);
         self.retrace(segments, |index, inputs| match adjoints[index].take() {
@@ -49,11 +50,11 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 inputs,
                 &adjoint,
                 &mut adjoints,
-                &mut edges,
+                &mut singles,
             ),
             None => Ok(()),
         })?;
-        Ok(edges)
+        Ok(singles)
     }
 
     fn step_back(
@@ -62,7 +63,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         inputs: Vec<Table<PARTS>>,
         adjoint: &Adjoint<PARTS>,
         adjoints: &mut [Option<Adjoint<PARTS>>],
-        edges: &mut [Vec<Digit>],
+        singles: &mut [Vec<Digit>],
     ) -> Result<()> {
         let (planes, spread) = self.lanes.of(step);
         let (below, sources) = self.prepare(step, inputs, planes)?;
@@ -95,7 +96,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             }
             let mut derivatives = backward.derivatives;
             dispatch!(self.workshop.level, simd => lift(Field::new(simd, &chunk.moduli), &chunk, &mut derivatives));
-            self.hand_out(&derivatives, &chunk, &sources, adjoints, edges)?;
+            self.hand_out(&derivatives, &chunk, &sources, adjoints, singles)?;
             adjoint_below.extend(sheets.into_iter().map(Arc::new));
         }
         step.below.inspect(|&below| adjoints[below] = Some(adjoint_below));
@@ -117,14 +118,14 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         });
     }
 
-    /// Gives the derivatives by a step's weights to the edges and tables that they came from.
+    /// Gives the derivatives by a step's weights to the edges, tolls and tables that they came from.
     fn hand_out(
         &self,
         derivatives: &[Value<PARTS>],
         chunk: &Chunk,
         sources: &[Weights<PARTS>],
         adjoints: &mut [Option<Adjoint<PARTS>>],
-        edges: &mut [Vec<Digit>],
+        singles: &mut [Vec<Digit>],
     ) -> Result<()> {
         let mut derivatives = derivatives.iter();
         let sum = |value: &Value<PARTS>, plane: usize| {
@@ -135,10 +136,9 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         };
         for source in sources {
             match source {
-                Weights::Edge(edge) => {
-                    let value = derivatives.next().expect("an edge has one weight");
-                    edges[*edge as usize]
-                        .extend(chunk.planes.clone().map(|plane| sum(value, plane)));
+                Weights::Single(number, _) => {
+                    let value = derivatives.next().expect("it is one weight");
+                    singles[*number].extend(chunk.planes.clone().map(|plane| sum(value, plane)));
                 }
                 Weights::Table(table, _, order) => {
                     let mut sheets = self.zeroed(order.len(), chunk.planes.len())?;

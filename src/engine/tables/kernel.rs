@@ -158,6 +158,9 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
         weight: Option<&Value<PARTS>>,
     ) {
         let Some(base) = base else {
+            if PARTS == 1 && std::ptr::eq(target, source) {
+                return;
+            }
             for (target, source) in target.iter().zip(source) {
                 target.set(self.field.lengthen(source.get(), weight));
             }

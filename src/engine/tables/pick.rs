@@ -253,16 +253,16 @@ impl<const PARTS: usize> Group<'_, PARTS> {
         for source in &self.descent.sources {
             let known = self.weights.entry(weight);
             match source {
-                &Weights::Edge(edge) if index == 0 => {
-                    let ways = || Rc::new(self.pass.core.edges[edge as usize].ways.clone());
-                    return (None, edge as usize, known.or_insert_with(ways).clone());
+                &Weights::Single(edge, _) if index == 0 => {
+                    let ways = || Rc::new(self.pass.core.edges[edge].ways.clone());
+                    return (None, edge, known.or_insert_with(ways).clone());
                 }
                 Weights::Table(step, table, order) if index < order.len() => {
                     let decode =
                         || Rc::new(self.pass.coding.decode_unchecked(&table.digits(order[index])));
                     return (Some(*step), order[index], known.or_insert_with(decode).clone());
                 }
-                Weights::Edge(_) => index -= 1,
+                Weights::Single(..) => index -= 1,
                 Weights::Table(_, _, order) => index -= order.len(),
             }
         }

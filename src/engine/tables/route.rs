@@ -16,6 +16,11 @@ use crate::engine::compile::{Program, Register, Step};
 use crate::engine::numbers::Modulus;
 use crate::engine::patterns;
 
+/// A plane with more entries is probably not in the cache.
+const CACHED_ENTRIES: usize = 1 << 20;
+/// By the end of so many entries of a block, the processor fetches ahead by itself.
+const PREFETCHED_ENTRIES: usize = 256;
+
 /// An outer word: its place in the table below, and its number.
 pub(super) type Outer = (Place, u32);
 
@@ -125,10 +130,8 @@ impl<'a, const PARTS: usize> Reader<'a, PARTS> {
         let packs: SmallVec<[_; 4]> =
             packs.map(|pack| route.lanes(pack).map(|outer| outer.0)).collect();
         let loads = &route.programs[usize::from(packs[0][0].ends % 2)].loads;
-        let later = loads
-            .get(1..)
-            .filter(|_| route.below.entries as f32 > crate::engine::plan::knob(23, 1e6))
-            .unwrap_or_default();
+        let later =
+            loads.get(1..).filter(|_| route.below.entries > CACHED_ENTRIES).unwrap_or_default();
         Self { route, below, packs, later }
     }
 
@@ -136,8 +139,7 @@ impl<'a, const PARTS: usize> Reader<'a, PARTS> {
     #[inline(always)]
     fn prefetch<S: Simd>(&self, simd: S, word: u32) {
         let (inner, layout) = (self.route.inner[word as usize], &*self.route.below);
-        let len = patterns::count((self.packs[0][0] + inner).ends.into())
-            .min(crate::engine::plan::knob(22, 256.0) as usize);
+        let len = patterns::count((self.packs[0][0] + inner).ends.into()).min(PREFETCHED_ENTRIES);
         for pack in &self.packs {
             for (&outer, plane) in pack.iter().zip(&self.below[0]) {
                 vector::prefetch(simd, &plane[layout.offset(outer + inner)..][..len]);

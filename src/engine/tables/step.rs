@@ -11,13 +11,16 @@ use super::kernel::{Frame, Kernel, Terms};
 use super::pass::{Pass, Sheet, Table, new_sheet};
 use super::route::{Chunk, Route, Streamer};
 use super::vector::{Field, LANES, Value, Vector};
+use crate::census::Tally;
 use crate::engine::compile::{Operand, Step};
 use crate::engine::cost;
 use crate::error::Result;
 
 /// Where some of a step's weights come from.
 pub(super) enum Weights<const PARTS: usize> {
-    Edge(u32),
+    /// The ways of the edge with this number, less so many moves. The numbers after the edges' are
+    /// the vertices' tolls.
+    Single(usize, u8),
     /// The table of this step, and where each weight lies in it.
     Table(usize, Table<PARTS>, Vec<usize>),
 }
@@ -57,7 +60,10 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let mut next = || self.resized(inputs.next().expect("each input is given"), planes);
         let below = if step.below.is_some() { next()? } else { self.unit(planes)? };
         let weights = step.operands.iter().map(|&operand| match operand {
-            Operand::Edge(edge) => Ok(Weights::Edge(edge)),
+            Operand::Edge { edge, discount } => Ok(Weights::Single(edge as usize, discount)),
+            Operand::Toll(vertex) => {
+                Ok(Weights::Single(self.core.edges.len() + vertex as usize, 2))
+            }
             Operand::Table { table: index, start } => {
                 let table = next()?;
                 let order = table.layout.reading_order(start, &self.workshop.patterns);
@@ -78,12 +84,19 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
 
     /// All weights of a step in the chunk's lanes, in Montgomery's form.
     pub(super) fn weights(&self, sources: &[Weights<PARTS>], chunk: &Chunk) -> Vec<Value<PARTS>> {
-        let mut weights = Vec::new();
+        let (mut weights, one) = (Vec::new(), Tally::one());
         for source in sources {
             match source {
-                Weights::Edge(edge) => {
-                    let ways = &self.core.edges[*edge as usize].ways;
-                    let encode = |plane| self.coding.encode(ways, self.lanes.range.start + plane);
+                &Weights::Single(number, discount) => {
+                    let ways = self.core.edges.get(number).map_or(&one, |edge| &edge.ways);
+                    let encode = |plane| {
+                        let lane = self.lanes.range.start + plane;
+                        self.coding.lengthen(
+                            self.coding.encode(ways, lane),
+                            lane,
+                            -isize::from(discount),
+                        )
+                    };
                     let digits: SmallVec<[_; LANES]> = chunk.planes.clone().map(encode).collect();
                     let part = |part| {
                         Vector(chunk.plane_of.map(|plane| digits[plane - chunk.planes.start][part]))

@@ -70,10 +70,14 @@ impl Task<'_> {
         let run = |lanes: &Lanes| with_pass!(self, lanes.clone(), |pass| pass.total());
         let totals = resources
             .within(passes.seconds, || passes.lanes.iter().map(run).collect::<Result<Vec<_>>>())?;
-        Ok(totals.concat())
+        let restore = |(lane, digit)| {
+            self.coding.lengthen(digit, lane, self.schedule.closing.rebate as isize)
+        };
+        Ok(totals.into_iter().flatten().enumerate().map(restore).collect())
     }
 
-    /// For each edge, the total's derivative in every lane. Each thread takes lanes of its own.
+    /// For each edge and then each vertex, the derivative by its weight in every lane, if it has a
+    /// weight. Each thread takes lanes of its own.
     pub(crate) fn derivatives(&self) -> Result<Vec<Vec<Digit>>> {
         let resources = self.workshop.resources;
         let results = (2 * size_of::<Digit>() * self.core.edges.len() * self.coding.lanes()) as f64;
@@ -86,13 +90,13 @@ impl Task<'_> {
             (1..=threads).rev().find(|&at_once| resources.fits(bytes(&one, at_once))).unwrap_or(1);
         let lanes = self.split(at_once, |lanes| {
             resources.fits(bytes(lanes, at_once))
-                && (lanes.range.len() == 1 || bytes(lanes, 1) - results < 2.0 * AMPLE)
+                && (lanes.range.len() == 1 || self.segments(lanes, 1).1 < AMPLE)
         });
         resources.afford(bytes(&lanes[0], at_once))?;
         let segments = self.segments(&lanes[0], at_once).0;
         let seconds: f64 = lanes.iter().map(|lanes| self.retrace_seconds(lanes, &segments)).sum();
         resources.expect_shared(seconds);
-        let mut edges = vec![Vec::new(); self.core.edges.len()];
+        let mut edges = vec![Vec::new(); self.core.edges.len() + self.core.vertices.len()];
         for lanes in lanes.chunks(at_once) {
             let run = |lanes: Lanes| with_pass!(self, lanes, |pass| pass.derivatives(&segments));
             for pass in resources.map(lanes.to_vec(), seconds > 1e-3, run)? {
@@ -112,6 +116,13 @@ impl Task<'_> {
         let seconds = self.retrace_seconds(&lanes, &segments);
         resources.expect_shared(seconds);
         resources.within(seconds, || with_pass!(self, lanes, |pass| pass.pick(&segments, ranks)))
+    }
+
+    /// Fails if no pass back over the tables would fit: one with all lanes, or else with just one.
+    pub(crate) fn afford_retrace(&self, with_all_lanes: bool) -> Result<()> {
+        let lanes =
+            if with_all_lanes { self.all_lanes() } else { Lanes { range: 0..1, grows: false } };
+        self.workshop.resources.afford(self.held + self.segments(&lanes, 1).1)
     }
 
     fn all_lanes(&self) -> Lanes {

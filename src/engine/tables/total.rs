@@ -22,20 +22,10 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             let made = self
                 .workshop
                 .resources
-                .map(tasks, seconds > 20e-6, |(step, inputs)| { let t=std::time::Instant::now(); let r=self.step(step, inputs); if crate::engine::plan::knob(9,0.0)>1.0 { eprintln!("STEP below {:?} joins {} slots {} win {}->{} entries {} op {} planes {:?} setup {:.0} model {:.0} real {}", step.below, step.recipe.actions.len(), step.shape.slots.len(), step.recipe.window.slots.len(), step.window_len, step.entries, step.operand_entries, self.lanes.of(step), step.work.setup/1e3, cost::seconds(step.work, self.lanes.of(step).0)*1e6, t.elapsed().as_micros()); } r })?;
+                .map(tasks, seconds > 20e-6, |(step, inputs)| self.step(step, inputs))?;
             wave.iter().zip(made).for_each(|(&step, table)| shelf.tables[step] = Some(table));
         }
-        let t = std::time::Instant::now();
-        let r = self.close(self.schedule.closing.tables.map(|table| shelf.take(table)));
-        if crate::engine::plan::knob(9, 0.0) > 0.0 {
-            eprintln!(
-                "CLOSE {:?} model {:.0} real {}",
-                self.schedule.closing.tables,
-                cost::seconds(self.schedule.closing.work, self.lanes.range.len()) * 1e6,
-                t.elapsed().as_micros()
-            );
-        }
-        r
+        self.close(self.schedule.closing.tables.map(|table| shelf.take(table)))
     }
 }
 

@@ -1,0 +1,155 @@
+//! Mazes too large for brute force, checked by what must hold between their answers.
+
+use mazepaths::{BigUint, Cell, Error, Length, Maze, Question, Solver};
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+
+/// Wide enough for joins of large tables, and with ends anywhere.
+fn case(seed: u64) -> (Maze, Question) {
+    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    let (side, walls) = [(10, 0.0), (13, 0.08), (19, 0.18), (34, 0.28)][seed as usize % 4];
+    let [rows, cols] = [0; 2].map(|_| random.random_range(side - 4..=side));
+    let [src, dst, via] =
+        [0; 3].map(|_| Cell::new(random.random_range(0..rows), random.random_range(0..cols)));
+    let maze =
+        Maze::from_fn(rows, cols, |cell| [src, dst].contains(&cell) || !random.random_bool(walls));
+    let via = Vec::from_iter(random.random_bool(0.3).then_some(via));
+    (maze, Question { via, ..Question::between(src, dst) })
+}
+
+fn count(maze: &Maze, question: &Question) -> BigUint {
+    Solver::new(maze, question).unwrap().count().unwrap()
+}
+
+/// `map` must be its own inverse.
+fn image(
+    maze: &Maze,
+    question: &Question,
+    size: (usize, usize),
+    map: impl Fn(Cell) -> Cell,
+) -> BigUint {
+    let via = question.via.iter().map(|&cell| map(cell)).collect();
+    let question =
+        Question { via, src: map(question.src), dst: map(question.dst), ..question.clone() };
+    count(&Maze::from_fn(size.0, size.1, |cell| maze.is_open(map(cell))), &question)
+}
+
+#[test]
+fn mirroring_transposing_and_swapping_the_ends_keep_the_count() {
+    let mut large = 0;
+    for seed in 0..60 {
+        let (maze, question) = case(seed);
+        let (rows, cols, expected) = (maze.rows(), maze.cols(), count(&maze, &question));
+        let mirrored =
+            image(&maze, &question, (rows, cols), |cell| Cell::new(cell.row, cols - 1 - cell.col));
+        let transposed =
+            image(&maze, &question, (cols, rows), |cell| Cell::new(cell.col, cell.row));
+        let swapped = count(&maze, &Question { src: question.dst, dst: question.src, ..question });
+        assert_eq!([&mirrored, &transposed, &swapped], [&expected; 3], "seed {seed}");
+        large += usize::from(expected.bits() > 60);
+    }
+    assert!(large > 15);
+}
+
+#[test]
+fn a_maze_that_a_half_turn_keeps_counts_as_its_heat_map_says() {
+    for seed in 0..40 {
+        let (half, question) = case(seed);
+        let turn = |cell: Cell| Cell::new(half.rows() - 1 - cell.row, half.cols() - 1 - cell.col);
+        let maze =
+            Maze::from_fn(half.rows(), half.cols(), |cell| half.is_open(cell.min(turn(cell))));
+        let src = if seed % 3 == 0 { question.src } else { Cell::new(0, 0) };
+        for length in [Length::ANY, Length::Longest] {
+            let question = Question { length, ..Question::between(src, turn(src)) };
+            let heatmap = Solver::new(&maze, &question).unwrap().heatmap().unwrap();
+            assert_eq!(*heatmap.count(), count(&maze, &question), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn heat_is_the_count_via_the_cell_and_sums_to_the_lengths() {
+    for seed in 100..116 {
+        let (maze, question) = case(seed);
+        let solver = Solver::new(&maze, &question).unwrap();
+        let (heatmap, lengths) = (solver.heatmap().unwrap(), solver.lengths().unwrap());
+        let cells =
+            (0..maze.rows()).flat_map(|row| (0..maze.cols()).map(move |col| Cell::new(row, col)));
+        for cell in cells.clone().step_by(maze.rows() * maze.cols() / 3) {
+            let via = question.via.iter().copied().chain([cell]).collect();
+            assert_eq!(
+                *heatmap.through(cell),
+                count(&maze, &Question { via, ..question.clone() }),
+                "seed {seed}"
+            );
+        }
+        let visits: BigUint = lengths.iter().map(|(moves, paths)| paths * (moves + 1)).sum();
+        assert_eq!(cells.map(|cell| heatmap.through(cell)).sum::<BigUint>(), visits, "seed {seed}");
+        let longest = count(&maze, &Question { length: Length::Longest, ..question.clone() });
+        assert_eq!(
+            lengths.last().map(|last| last.1.clone()).unwrap_or_default(),
+            longest,
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn no_answer_depends_on_threads_or_memory() {
+    let maze = Maze::from_fn(13, 13, |cell| cell != Cell::new(2, 5));
+    let question = Question::corner_to_corner(&maze);
+    let roomy = Solver::new(&maze, &question).unwrap().threads(3.try_into().unwrap());
+    let answers = |solver: &Solver| {
+        Ok::<_, Error>((solver.count()?, solver.heatmap()?, solver.samples(5, 9)?))
+    };
+    let mut budgets = (12..200).step_by(4).map(|megabytes| megabytes * 1_000_000);
+    let least = budgets.find_map(|bytes| {
+        answers(&roomy.clone().threads(1.try_into().unwrap()).memory(bytes)).ok()
+    });
+    assert_eq!(least.unwrap(), answers(&roomy).unwrap());
+}
+
+#[test]
+fn samples_are_simple_paths_between_the_ends() {
+    for seed in 200..216 {
+        let (maze, question) = case(seed);
+        for path in Solver::new(&maze, &question).unwrap().samples(20, seed).unwrap() {
+            let mut cells: Vec<Cell> = path.cells().collect();
+            assert_eq!((cells[0], cells[cells.len() - 1]), (question.src, question.dst));
+            assert!(
+                cells.iter().all(|&cell| maze.is_open(cell))
+                    && question.via.iter().all(|via| cells.contains(via))
+            );
+            cells.sort();
+            assert!(cells.is_sorted_by(|one, other| one < other), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_long_strip_agrees_with_its_residue() {
+    for (rows, cols) in [(3000, 2), (3, 2000), (700, 5)] {
+        let maze = Maze::from_fn(rows, cols, |_| true);
+        let question = Question::corner_to_corner(&maze);
+        let (solver, modulus) =
+            (Solver::new(&maze, &question).unwrap(), BigUint::from(1_000_000_007_u32));
+        assert_eq!(solver.count().unwrap() % &modulus, solver.count_modulo(&modulus).unwrap());
+    }
+}
+
+#[test]
+fn a_vast_open_maze_is_refused_by_every_question() {
+    for side in [30, 300] {
+        let maze = Maze::from_fn(side, side, |_| true);
+        let question = Question::corner_to_corner(&maze);
+        let solver = Solver::new(&maze, &question).unwrap();
+        let failures = [
+            solver.count().err(),
+            solver.lengths().err(),
+            solver.heatmap().err(),
+            solver.samples(1, 0).err(),
+        ];
+        assert!(failures.iter().all(|failure| matches!(failure, Some(Error::TooWide { .. }))));
+        assert!(!solver.forecast().unwrap().fits);
+    }
+}
