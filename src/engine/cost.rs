@@ -20,7 +20,7 @@ const EDGE_SETUP: f32 = 2000.0;
 const WORD: f32 = 200.0;
 /// To compile one entry of the smaller table, and one half diagram.
 const TERM: f32 = 120.0;
-const HALF: f32 = 300.0;
+const HALF: f32 = 700.0;
 /// For each residue: one entry as an edge is added, one entry read or written by a join, one
 /// multiplication, and one entry of the closing.
 const EDGE: f32 = 0.33;
@@ -151,7 +151,7 @@ impl Work {
         let size = (one.plain_root / roots[0] * roots[kind as usize]).powi(2);
         // Each entry meets more link patterns as the boundary grows.
         let per_plane = CLOSE * size * (1.0 + roots[3] / 16.0);
-        Self { setup: SETUP + HALF * 2_f32.powi(one.width.into()) / 4.0, per_plane }
+        Self { setup: SETUP + TERM * 2_f32.powi(one.width.into()) / 4.0, per_plane }
     }
 }
 
@@ -209,11 +209,13 @@ pub(super) fn residues_per_vector(
 ) -> usize {
     let words = shape::word_count(outer) as f64;
     let kinds = words.min((outer.len() as f64 / 2.0 + 1.0).powi(2));
+    // Where a table has words in plenty, its memory matters more than a few idle lanes.
+    let thrift = if words >= 1000.0 { 0.15 } else { 0.03 };
     let nanos = |&spread: &usize| {
         let packs = (words + kinds * (8 / spread - 1) as f64 * 0.6) / (8 / spread) as f64;
         let chunk =
             8.0 * f64::from(work.per_plane) * packs / words + 20.0 * operand_entries + 500.0;
-        planes.div_ceil(spread) as f64 * chunk * (1.0 + 0.03 * spread as f64)
+        planes.div_ceil(spread) as f64 * chunk * (1.0 + thrift * spread as f64)
     };
     [1, 2, 4, 8].into_iter().min_by(|one, other| nanos(one).total_cmp(&nanos(other))).unwrap_or(1)
 }

@@ -25,7 +25,7 @@ use crate::model::Cell;
 use crate::resources::Resources;
 use compile::{Purpose, Schedule};
 use numbers::{Coding, Digit};
-use plan::{Graph, Tree};
+use plan::{Graph, Plan};
 use tables::{Passes, Task, Workshop};
 
 /// A path has at most three ways to go on at each move, and four at the first.
@@ -40,7 +40,7 @@ pub(crate) struct Engine<'a> {
     moduli: &'a [u32],
     workshop: Workshop<'a>,
     /// Plans that were made ahead, by the cell of each core's first end.
-    plans: Mutex<FxHashMap<Cell, Tree>>,
+    plans: Mutex<FxHashMap<Cell, Plan>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,41 +73,39 @@ impl<'a> Engine<'a> {
     }
 
     /// The plan will be run about so many times.
-    fn plan<'c>(&self, core: &'c Core, repeats: f64) -> Result<(Graph<'c>, Tree)> {
+    fn plan<'c>(&self, core: &'c Core, repeats: f64) -> Result<(Graph<'c>, Plan)> {
         if plan::has_too_wide_a_square(core) {
             return Err(self.out_of_reach());
         }
         let resources = self.workshop.resources;
-        resources.afford(resources.held() + plan::BYTES_PER_LEAF * core.edges.len() as f64)?;
+        resources.afford(resources.held() + plan::MOST_BYTES_PER_LEAF * core.edges.len() as f64)?;
         let graph = Graph::new(core);
-        if let Some(tree) = self.plans().get(&core.entrance()).cloned() {
-            return Ok((graph, tree));
+        if let Some(plan) = self.plans().get(&core.entrance()).cloned() {
+            return Ok((graph, plan));
         }
-        let tree = plan::plan(&graph, repeats * self.lanes_per_residue(core), resources)?;
-        Ok((graph, tree.ok_or_else(|| self.out_of_reach())?))
+        let plan = plan::plan(&graph, repeats * self.lanes_per_residue(core), resources)?;
+        Ok((graph, plan.ok_or_else(|| self.out_of_reach())?))
     }
 
-    fn plans(&self) -> MutexGuard<'_, FxHashMap<Cell, Tree>> {
+    fn plans(&self) -> MutexGuard<'_, FxHashMap<Cell, Plan>> {
         self.plans.lock().expect("no holder panics")
     }
 
     /// Fails at once if even the least coding would not fit.
-    fn schedule_for_retrace(&self, graph: &Graph, tree: Tree, goal: Goal) -> Result<Schedule> {
+    fn schedule_for_retrace(&self, graph: &Graph, plan: Plan, goal: Goal) -> Result<Schedule> {
         let is_heat = self.measure == Measure::Count && goal == Goal::Derivatives;
-        let (tree, purpose) = (
-            plan::ending_at_pendant(graph, tree),
-            if is_heat { Purpose::Heat } else { Purpose::Retrace },
-        );
-        let schedule = Schedule::new(graph, &tree, purpose, self.lanes_per_residue(graph.core));
+        let (plan, purpose) =
+            (plan.ending_at_pendant(graph), if is_heat { Purpose::Heat } else { Purpose::Retrace });
+        let schedule = Schedule::new(graph, &plan, purpose, self.lanes_per_residue(graph.core));
         let least = Coding::new(Measure::Count, schedule.closing.bits, &[]);
         self.task(graph.core, &schedule, &least).afford_retrace(goal == Goal::Pick)?;
         Ok(schedule)
     }
 
-    fn schedule_for_total(&self, graph: &Graph, tree: &Tree) -> Schedule {
+    fn schedule_for_total(&self, graph: &Graph, plan: &Plan) -> Schedule {
         let purpose =
             if self.measure == Measure::Count { Purpose::Count } else { Purpose::Lengths };
-        Schedule::new(graph, tree, purpose, self.lanes_per_residue(graph.core))
+        Schedule::new(graph, plan, purpose, self.lanes_per_residue(graph.core))
     }
 
     fn out_of_reach(&self) -> Error {
@@ -123,11 +121,11 @@ impl<'a> Engine<'a> {
     }
 
     fn job<'c>(&self, core: &'c Core, goal: Goal) -> Result<Job<'c>> {
-        let (graph, tree) =
+        let (graph, plan) =
             self.plan(core, if goal == Goal::Total { 1.0 } else { RETRACE_REPEATS })?;
-        let forward = self.schedule_for_total(&graph, &tree);
+        let forward = self.schedule_for_total(&graph, &plan);
         let backward = (goal != Goal::Total)
-            .then(|| self.schedule_for_retrace(&graph, tree, goal))
+            .then(|| self.schedule_for_retrace(&graph, plan, goal))
             .transpose()?;
         let (coding, shortest) = match (self.measure, goal) {
             (Measure::UpTo(most), _) => self.survey(core, &forward, most, goal)?,
@@ -197,7 +195,7 @@ impl<'a> Engine<'a> {
     }
 
     fn task<'t>(&'t self, core: &'t Core, schedule: &'t Schedule, coding: &'t Coding) -> Task<'t> {
-        let held = self.workshop.resources.held() + plan::BYTES_PER_LEAF * core.edges.len() as f64;
+        let held = self.workshop.resources.held() + schedule.effort.bytes;
         Task { workshop: &self.workshop, core, schedule, coding, held }
     }
 
@@ -209,8 +207,8 @@ impl<'a> Engine<'a> {
     ) -> Result<Vec<R>> {
         let resources = self.workshop.resources;
         let edges: usize = cores.iter().map(|core| core.edges.len()).sum();
-        let at_once =
-            edges > 500 && resources.fits(resources.held() + plan::BYTES_PER_LEAF * edges as f64);
+        let at_once = edges > 500
+            && resources.fits(resources.held() + plan::MOST_BYTES_PER_LEAF * edges as f64);
         resources.map(cores.iter().collect(), at_once, work)
     }
 }
@@ -275,9 +273,9 @@ impl CoreCensus for Engine<'_> {
 
     fn prepare_to_pick(&self, cores: &[Core]) -> Result<()> {
         let prepare = |core: &Core| {
-            let (graph, tree) = self.plan(core, RETRACE_REPEATS)?;
-            self.plans().insert(core.entrance(), tree.clone());
-            self.schedule_for_retrace(&graph, tree, Goal::Pick).map(drop)
+            let (graph, plan) = self.plan(core, RETRACE_REPEATS)?;
+            self.plans().insert(core.entrance(), plan.clone());
+            self.schedule_for_retrace(&graph, plan, Goal::Pick).map(drop)
         };
         self.for_each(cores, prepare).map(drop)
     }
@@ -290,8 +288,8 @@ impl CoreCensus for Engine<'_> {
 
     fn forecast(&self, cores: &[Core]) -> Result<Forecast> {
         let of_core = |core: &Core| {
-            let (graph, tree) = self.plan(core, 1.0)?;
-            let schedule = self.schedule_for_total(&graph, &tree);
+            let (graph, plan) = self.plan(core, 1.0)?;
+            let schedule = self.schedule_for_total(&graph, &plan);
             let bits = schedule.closing.bits;
             let coding = match self.measure {
                 Measure::UpTo(most) => {
@@ -300,7 +298,7 @@ impl CoreCensus for Engine<'_> {
                 measure => Coding::new(measure, bits, self.moduli),
             };
             let Passes { lanes, bytes, seconds } = self.task(core, &schedule, &coding).passes();
-            let seconds = seconds / self.workshop.resources.threads_for(seconds) as f64;
+            let seconds = schedule.effort.seconds + self.workshop.resources.shared_seconds(seconds);
             Ok(Forecast {
                 width: schedule.width(),
                 seconds,

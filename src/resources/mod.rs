@@ -95,7 +95,13 @@ impl Resources<'_> {
 
     /// The same for work that would take one core so long, and that the threads will share.
     pub(crate) fn expect_shared(&self, seconds: f64) {
-        self.announce(seconds, seconds / self.threads_for(seconds) as f64);
+        self.announce(seconds, self.shared_seconds(seconds));
+    }
+
+    /// How long work takes that would take one core so long. Threads wait for each other and for
+    /// memory.
+    pub(crate) fn shared_seconds(&self, seconds: f64) -> f64 {
+        1.1 * seconds / (self.threads_for(seconds) as f64).powf(0.8)
     }
 
     fn announce(&self, work: f64, duration: f64) {

@@ -12,7 +12,7 @@ fn forecast(key: &str, options: &str) -> u64 {
 
 #[test]
 fn less_memory_takes_more_passes_to_the_same_count() {
-    let tight = format!("--threads 2 --memory {}B", forecast("bytes", "--threads 2") / 2);
+    let tight = format!("--threads 2 --memory {}B", forecast("bytes", "--threads 2") * 3 / 4);
     assert_eq!(forecast("passes", "--threads 2"), 1);
     assert!(forecast("passes", &tight) > 1);
     assert_eq!(run(&format!("count {tight}"), &open(15, 15)).answer(), OPEN_15);

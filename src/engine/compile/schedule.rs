@@ -16,7 +16,7 @@ use super::program::Program;
 use super::tolls::Purpose;
 use crate::engine::cost::{self, Work};
 use crate::engine::patterns::Patterns;
-use crate::engine::plan::{Graph, Tree};
+use crate::engine::plan::{Effort, Graph, Plan};
 use crate::engine::shape::{self, Shape};
 
 /// Numbers grow within a step, and all of it runs on as many residues as its end needs.
@@ -76,6 +76,7 @@ pub(crate) struct Schedule {
     /// Each comes after those that it reads.
     pub(crate) steps: Vec<Step>,
     pub(crate) closing: Closing,
+    pub(crate) effort: Effort,
     /// How many steps have each recipe.
     pub(crate) recipe_uses: Vec<usize>,
     actions: Vec<Action>,
@@ -87,11 +88,11 @@ impl Schedule {
     /// Each number of the total will take `lanes_per_residue` times the usual work.
     pub(crate) fn new(
         graph: &Graph,
-        tree: &Tree,
+        plan: &Plan,
         purpose: Purpose,
         lanes_per_residue: f64,
     ) -> Self {
-        let Joins { nodes, actions, mut closing } = Joins::new(graph, tree, purpose);
+        let Joins { nodes, actions, mut closing } = Joins::new(graph, &plan.tree, purpose);
         let mut readers = vec![0; nodes.len()];
         for node in &nodes {
             let operand = node.join.operand.and_then(Operand::table);
@@ -140,7 +141,7 @@ impl Schedule {
         }
         closing.tables = closing.tables.map(|node| step_of[node]);
         let diagrams = actions.iter().map(|_| OnceLock::new()).collect();
-        Self { steps, closing, recipe_uses, actions, diagrams }
+        Self { steps, closing, effort: plan.effort, recipe_uses, actions, diagrams }
     }
 
     pub(crate) fn programs(&self, step: &Step, reuse: bool, patterns: &Patterns) -> [Program; 2] {

@@ -3,6 +3,8 @@
 //! The leaves are the core's edges and two pendant edges, one at each end. A path then runs from
 //! the free tip of one pendant to that of the other, and the ends are vertices like any other.
 
+use std::cmp::Reverse;
+
 use smallvec::SmallVec;
 
 use crate::census::Core;
@@ -166,16 +168,32 @@ impl<'a> Graph<'a> {
         sizes
     }
 
+    /// How far the two edges beside a corner of one end lead from the other end.
+    fn remoteness(&self, end: usize, corner: usize) -> usize {
+        let [here, there] =
+            [end, 1 - end].map(|end| &self.core.vertices[self.core.ends[end] as usize]);
+        let edges = here.edges.iter().cycle().skip(corner).take(2);
+        let cells = edges
+            .flat_map(|&edge| self.vertices_of(edge))
+            .map(|&vertex| self.core.vertices[vertex as usize].cell);
+        cells
+            .map(|cell| cell.row.abs_diff(there.cell.row) + cell.col.abs_diff(there.cell.col))
+            .sum()
+    }
+
     /// Tables are smaller while their boundary crosses the tip's face. So the tips go in a face
-    /// that both ends touch, if there is one, and otherwise in large faces.
+    /// that both ends touch, if there is one, and otherwise in large faces, or else in those that
+    /// look towards the other end, which close last.
     fn add_pendants(&mut self, sizes: &[u32]) {
         let faces = self.core.ends.map(|end| {
             let star = &self.stars[end as usize];
             star.faces[..star.leaves.len()].to_vec()
         });
         for end in 0..2 {
-            let merit = |&(_, face): &(usize, &u32)| {
-                (faces[1 - end].contains(face), sizes[*face as usize], *face)
+            let merit = |&(corner, face): &(usize, &u32)| {
+                let shared =
+                    faces[1 - end].contains(face).then_some((sizes[*face as usize], *face));
+                (shared, sizes[*face as usize], Reverse(self.remoteness(end, corner)))
             };
             let (corner, &face) =
                 faces[end].iter().enumerate().max_by_key(merit).expect("an end has edges");

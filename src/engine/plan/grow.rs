@@ -114,7 +114,10 @@ impl<'a, 'g> Forest<'a, 'g> {
             let vertices = graph.vertices_of(leaf);
             let [one, other] = [vertices[0], vertices[vertices.len() - 1]]
                 .map(|vertex| place(graph.core.vertices[vertex as usize].cell));
-            let due = |one: u64, other: u64| one.max(other) << 32 | one.min(other);
+            // A pendant comes before its vertex's edges, so that none of them has to wait for it.
+            let due = |one: u64, other: u64| {
+                one.max(other) << 32 | if one == other { 0 } else { one.min(other) + 1 }
+            };
             let dues = [due(one, other), due(place(high) - one, place(high) - other)];
             let half = usize::from(dues[1] < dues[0]);
             halves[half].push((dues[half], leaf));

@@ -42,17 +42,35 @@ const FIRST_MOVES_PER_LEAF: usize = 16;
 const HOPELESS_NANOS: f64 = 1e22;
 /// Graphs with many times this many leaves are first tested on a sample of this size.
 const SAMPLE_LEAVES: usize = 50_000;
-/// An upper bound on what planning holds for each leaf.
-pub(super) const BYTES_PER_LEAF: f64 = 1200.0;
+/// For each leaf: the time and the memory of the first plans and the schedule, and the memory if
+/// there is annealing too.
+const NANOS_PER_LEAF: f64 = 4000.0;
+const BYTES_PER_LEAF: f64 = 620.0;
+pub(super) const MOST_BYTES_PER_LEAF: f64 = 1100.0;
 
+#[derive(Clone)]
+pub(super) struct Plan {
+    /// Its root separates the two pendants.
+    pub(super) tree: Tree,
+    pub(super) effort: Effort,
+}
+
+/// What it took to plan.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    pub(crate) seconds: f64,
+    pub(crate) bytes: f64,
+}
+
+#[derive(Clone)]
 struct Candidate {
     tree: Tree,
     nanos: f64,
 }
 
-/// A tree whose root separates the two pendants; `None` if every tree found is absurdly wide.
+/// `None` if every tree found is absurdly wide.
 /// The plan will be run `repeats` times, which is worth that much more planning.
-pub(super) fn plan(graph: &Graph, repeats: f64, resources: &Resources) -> Result<Option<Tree>> {
+pub(super) fn plan(graph: &Graph, repeats: f64, resources: &Resources) -> Result<Option<Plan>> {
     let stencil = &mut Stencil::new(graph);
     if graph.leaf_count() > 6 * SAMPLE_LEAVES
         && Forest::new(stencil, resources).fails_on_sample(SAMPLE_LEAVES)?
@@ -65,14 +83,25 @@ pub(super) fn plan(graph: &Graph, repeats: f64, resources: &Resources) -> Result
         ceiling * repeats < NANOS_PER_MOVE * (FIRST_MOVES_PER_LEAF * graph.leaf_count()) as f64;
     let sweep = if is_trivial { None } else { best_sweep(stencil, ceiling, resources)? };
     let to_beat = sweep.as_ref().map_or(f64::MAX, |sweep| sweep.nanos);
-    let annealed = greedy.map(|it| improve(it, to_beat, repeats, graph, resources)).transpose()?;
-    Ok(cheapest(sweep.into_iter().chain(annealed)).map(|best| best.tree))
+    // A sweep deals badly with an end inside the maze, but is a good start for finding better.
+    let mendable = sweep.iter().filter(|_| !graph.tips_share_a_face()).cloned();
+    let annealed = cheapest(greedy.into_iter().chain(mendable));
+    let (annealed, moves) =
+        annealed.map(|it| improve(it, to_beat, repeats, graph, resources)).transpose()?.unzip();
+    let (leaves, moves) = (graph.leaf_count() as f64, moves.unwrap_or(0) as f64);
+    let effort = Effort {
+        seconds: 1e-9 * (leaves * NANOS_PER_LEAF + moves * NANOS_PER_MOVE),
+        bytes: leaves * if moves > 0.0 { MOST_BYTES_PER_LEAF } else { BYTES_PER_LEAF },
+    };
+    Ok(cheapest(sweep.into_iter().chain(annealed)).map(|best| Plan { tree: best.tree, effort }))
 }
 
-/// The same cuts, as a tree that takes the second pendant last.
-pub(super) fn ending_at_pendant(graph: &Graph, mut tree: Tree) -> Tree {
-    tree.root_at_end(&mut Stencil::new(graph));
-    tree
+impl Plan {
+    /// The same cuts, as a tree that takes the second pendant last.
+    pub(super) fn ending_at_pendant(mut self, graph: &Graph) -> Self {
+        self.tree.root_at_end(&mut Stencil::new(graph));
+        self
+    }
 }
 
 fn greedy(stencil: &mut Stencil, taste: Taste, resources: &Resources) -> Result<Option<Candidate>> {
@@ -107,14 +136,15 @@ fn best_sweep(
 }
 
 /// Searches in ever longer rounds, for as long as a round takes only a small part of the time that
-/// the plan would. Each round has two runs, whatever the number of threads.
+/// the plan would. Each round has two runs, whatever the number of threads. Also returns the moves
+/// that one run of each round made.
 fn improve(
     mut best: Candidate,
     to_beat: f64,
     repeats: f64,
     graph: &Graph,
     resources: &Resources,
-) -> Result<Candidate> {
+) -> Result<(Candidate, usize)> {
     // The further the tree lags behind a sweep, the less likely it is to overtake it.
     let worth = |nanos: f64| {
         PLANNING_SHARE * repeats * nanos.min(to_beat * (0.3 * to_beat / nanos).min(1.0))
@@ -151,7 +181,7 @@ fn improve(
         best = cheapest([best].into_iter().chain(runs)).expect("there are three");
         moves *= 2;
     }
-    Ok(best)
+    Ok((best, moves - FIRST_MOVES_PER_LEAF * graph.leaf_count()))
 }
 
 fn cheapest(candidates: impl Iterator<Item = Candidate>) -> Option<Candidate> {

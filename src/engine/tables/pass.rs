@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::layout::Layout;
 use super::plane::{Plane, Slabs};
-use super::vector::{Value, Vector};
+use super::vector::{LANES, Value};
 use super::widen::{Inverses, Widening};
 use crate::census::{Core, Tally};
 use crate::engine::compile::{Program, Schedule, Step};
@@ -20,12 +20,15 @@ use crate::resources::Resources;
 /// Entries that one task widens.
 const WIDEN_AT_ONCE: usize = 1 << 13;
 
+/// The words of a cache line.
+const LINE: usize = 16;
+
 /// What all passes of a job share.
 pub(crate) struct Workshop<'a> {
     pub(crate) resources: &'a Resources<'a>,
     pub(crate) level: Level,
     pub(super) patterns: Patterns,
-    scratch: Mutex<Vec<Vec<Vector>>>,
+    scratch: Mutex<Vec<Vec<u32>>>,
 }
 
 impl<'a> Workshop<'a> {
@@ -33,7 +36,7 @@ impl<'a> Workshop<'a> {
         Self { resources, level, patterns: Patterns::new(), scratch: Mutex::default() }
     }
 
-    /// Lends out room for so many values, with any contents.
+    /// Lends out room for so many values, aligned and with any contents.
     pub(super) fn with_scratch<const PARTS: usize, R>(
         &self,
         len: usize,
@@ -41,11 +44,14 @@ impl<'a> Workshop<'a> {
     ) -> R {
         let shelf = || self.scratch.lock().expect("no holder panics");
         let mut scratch = shelf().pop().unwrap_or_default();
-        if scratch.len() < len * PARTS {
+        let words = len * PARTS * LANES;
+        if scratch.len() < words + LINE {
             drop(scratch);
-            scratch = bytemuck::zeroed_vec(len * PARTS);
+            scratch = vec![0; words + LINE];
         }
-        let result = work(&mut scratch.as_chunks_mut().0[..len]);
+        let first = scratch.as_ptr().align_offset(LINE * size_of::<u32>()).min(LINE);
+        let result =
+            work(bytemuck::cast_slice_mut(&mut scratch[first..first + words]).as_chunks_mut().0);
         shelf().push(scratch);
         result
     }

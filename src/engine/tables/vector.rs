@@ -14,8 +14,9 @@ pub(super) const LANES: usize = 8;
 /// How many products a [`Sum`] takes between two folds.
 pub(super) const PRODUCTS_PER_FOLD: usize = 8;
 
+/// Not aligned as a type, because the system's allocator wastes much memory on aligned requests.
 #[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[repr(transparent)]
 pub(super) struct Vector(pub(super) [u32; LANES]);
 
 /// Residues, and then scores if `PARTS` is 2. All zeros is no path.
