@@ -95,7 +95,7 @@ fn parallel() -> Vec<Row> {
             .against(SameCount(job(maze, "count --threads 1")))
             .aim(Faster(1.7))
     };
-    ["open 18 18", "scatter 36 36 20 1", "braid 201 201 1000 1", "rooms 77 77 12 1"]
+    ["open 18 18", "open 200 14", "scatter 46 46 20 2", "rooms 47 47 15 3"]
         .map(two_against_one)
         .into()
 }

@@ -58,6 +58,8 @@ pub(super) struct Extent {
     pub(super) girth: f32,
     /// A bound on the length of the table's numbers.
     pub(super) bits: f32,
+    /// The lanes of every table if numbers do not grow, and else 0.
+    pub(super) fixed_lanes: f32,
     width: u8,
     defect: Defect,
     is_leaf: bool,
@@ -85,7 +87,16 @@ impl Extent {
         let (roots, factor) = (ROOTS[width.min(MAX_WIDTH)], ROOTS[ternary.min(MAX_WIDTH)][3]);
         let (root, plain_root) = (roots[defect as usize] * factor, roots[0] * factor);
         let girth = 0.7 * width as f32 + 0.22 * ternary as f32;
-        Self { root, plain_root, girth, bits, width: width as u8, defect, is_leaf }
+        Self {
+            root,
+            plain_root,
+            girth,
+            bits,
+            fixed_lanes: 0.0,
+            width: width as u8,
+            defect,
+            is_leaf,
+        }
     }
 
     /// Whether the region is the whole graph.
@@ -97,7 +108,7 @@ impl Extent {
         self.root * self.root
     }
 
-    pub(super) fn planes(&self) -> f32 {
+    fn planes(&self) -> f32 {
         self.bits / BITS_PER_PLANE + 0.7
     }
 }
@@ -157,13 +168,16 @@ impl Work {
 
 pub(super) fn join(one: &Extent, other: &Extent, union: &Extent) -> f32 {
     let work = Work::of_join(one, other, union);
+    if union.fixed_lanes > 0.0 {
+        return work.setup + work.per_plane * union.fixed_lanes;
+    }
     let widening = WIDEN * (one.size() + other.size() + 16.0) * one.planes() * other.planes();
     work.setup + work.per_plane * union.planes() + widening
 }
 
 pub(super) fn closing(one: &Extent, other: &Extent, tips_share_a_face: bool) -> f32 {
     let work = Work::of_closing(one, other, tips_share_a_face);
-    work.setup + work.per_plane * (one.planes() + other.planes())
+    work.setup + work.per_plane * (one.planes() + other.planes()).max(one.fixed_lanes)
 }
 
 /// How many residues hold numbers of so many bits, with room to tell them from negative ones.

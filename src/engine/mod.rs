@@ -79,11 +79,17 @@ impl<'a> Engine<'a> {
         }
         let resources = self.workshop.resources;
         resources.afford(resources.held() + plan::MOST_BYTES_PER_LEAF * core.edges.len() as f64)?;
-        let graph = Graph::new(core);
+        let (lanes, faces) =
+            (self.lanes_per_residue(core), core.edges.len() - core.vertices.len() + 1);
+        let (fixed_lanes, repeats) = match self.measure {
+            Measure::UpTo(_) => (lanes * cost::planes(faces as f64) as f64, repeats),
+            _ => (0.0, repeats * lanes),
+        };
+        let graph = Graph::new(core, fixed_lanes as f32);
         if let Some(plan) = self.plans().get(&core.entrance()).cloned() {
             return Ok((graph, plan));
         }
-        let plan = plan::plan(&graph, repeats * self.lanes_per_residue(core), resources)?;
+        let plan = plan::plan(&graph, repeats, resources)?;
         Ok((graph, plan.ok_or_else(|| self.out_of_reach())?))
     }
 

@@ -169,7 +169,7 @@ impl Patterns {
 
     /// An upper bound on the memory of the tables up to so many ends.
     pub(super) fn bytes(ends: usize) -> f64 {
-        (ends.saturating_sub(1)..=ends).map(|ends| (count(ends) * (16 * ends + 32)) as f64).sum()
+        (count(ends) * (16 * ends + 32)) as f64
     }
 
     pub(super) fn all(&self, ends: usize) -> &[u64] {

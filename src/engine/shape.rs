@@ -79,6 +79,11 @@ impl Shape {
         if (ends % 2 == 1) == self.buried { patterns::count(ends) } else { 0 }
     }
 
+    /// The most loose ends that a word can have.
+    pub(super) fn most_ends(&self) -> usize {
+        self.slots.len() - usize::from(self.block_len(self.slots.len()) == 0)
+    }
+
     pub(super) fn entries(&self) -> f64 {
         self.entries_with(0)
     }

@@ -79,6 +79,8 @@ struct Star {
 
 pub(crate) struct Graph<'a> {
     pub(crate) core: &'a Core,
+    /// The lanes that every table will have if numbers do not grow, and else 0.
+    pub(super) fixed_lanes: f32,
     stars: Vec<Star>,
     pub(super) face_count: usize,
     /// The face in which each pendant's tip lies.
@@ -88,10 +90,11 @@ pub(crate) struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    pub(crate) fn new(core: &'a Core) -> Self {
+    pub(crate) fn new(core: &'a Core, fixed_lanes: f32) -> Self {
         let star = |edges: &[u32]| Star { leaves: edges.into(), faces: [u32::MAX; MAX_DEGREE] };
         let stars = core.vertices.iter().map(|vertex| star(&vertex.edges)).collect();
-        let mut graph = Self { core, stars, face_count: 0, tip_faces: [0; 2], rims: [0; 2] };
+        let mut graph =
+            Self { core, fixed_lanes, stars, face_count: 0, tip_faces: [0; 2], rims: [0; 2] };
         let sizes = graph.trace_faces();
         graph.face_count = sizes.len();
         graph.add_pendants(&sizes);

@@ -55,6 +55,7 @@ impl Outline {
         };
         let ternary = self.totals as usize >> 8 & 0xff;
         self.extent = Extent::new(self.width(), ternary, defect, bits, is_leaf);
+        self.extent.fixed_lanes = graph.fixed_lanes;
         self
     }
 }

@@ -143,13 +143,16 @@ impl<'a> Footprint<'a> {
     }
 
     fn bytes(&self, held: Held) -> f64 {
-        let ends = self.schedule.steps.iter().map(|step| step.shape.slots.len()).max().unwrap_or(0);
+        let patterns = self
+            .schedule
+            .steps
+            .iter()
+            .map(|step| Patterns::bytes(step.shape.most_ends()))
+            .fold(0.0, f64::max);
         let scratch = self.threads * self.parts * VECTOR * MOST_VECTORS as f64;
         // The allocator's own leavings.
-        let held = Held { bytes: 1.1 * held.bytes, ..held };
-        self.bytes_of(held)
-            + Patterns::bytes(ends)
-            + scratch.min(100.0 * self.most_entries * self.threads)
+        let held = Held { bytes: 1.25 * held.bytes, ..held };
+        self.bytes_of(held) + patterns + scratch.min(100.0 * self.most_entries * self.threads)
     }
 
     fn bytes_of(&self, held: Held) -> f64 {
@@ -203,9 +206,7 @@ impl<'a> Footprint<'a> {
         let [one, other] = self.schedule.closing.tables.map(|table| &self.schedule.steps[table]);
         let slots = &one.shape.slots;
         let pairs: f64 = slots.iter().map(|&slot| [1.0, 2.0, 4.0][slot as usize - 1]).product();
-        let patterns =
-            patterns::count(slots.len() - usize::from(one.shape.block_len(slots.len()) == 0))
-                as f64;
+        let patterns = patterns::count(one.shape.most_ends()) as f64;
         let planes = self.lanes.range.len() as f64;
         let widenings = [one, other]
             .map(|side| self.lanes.of(side).0 as f64)

@@ -22,6 +22,7 @@ mod layout;
 mod pass;
 mod pick;
 mod plane;
+mod prefetch;
 mod retrace;
 mod route;
 mod step;

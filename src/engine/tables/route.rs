@@ -11,13 +11,14 @@ use super::column::{Sources, Target};
 use super::kernel::{Kernel, Ports};
 use super::layout::{Layout, Place};
 use super::pass::Sheet;
-use super::vector::{self, LANES, Vector};
+use super::prefetch::prefetch;
+use super::vector::{LANES, Vector};
 use crate::engine::compile::{Program, Register, Step};
 use crate::engine::numbers::Modulus;
 use crate::engine::patterns;
 
 /// A plane with more entries is probably not in the cache.
-const CACHED_ENTRIES: usize = 1 << 20;
+const CACHED_ENTRIES: usize = 1 << 17;
 /// By the end of so many entries of a block, the processor fetches ahead by itself.
 const PREFETCHED_ENTRIES: usize = 256;
 
@@ -137,12 +138,12 @@ impl<'a, const PARTS: usize> Reader<'a, PARTS> {
 
     /// Blocks are too short for the processor to see them coming.
     #[inline(always)]
-    fn prefetch<S: Simd>(&self, simd: S, word: u32) {
+    fn prefetch(&self, word: u32) {
         let (inner, layout) = (self.route.inner[word as usize], &*self.route.below);
         let len = patterns::count((self.packs[0][0] + inner).ends.into()).min(PREFETCHED_ENTRIES);
         for pack in &self.packs {
             for (&outer, plane) in pack.iter().zip(&self.below[0]) {
-                vector::prefetch(simd, &plane[layout.offset(outer + inner)..][..len]);
+                prefetch(&plane[layout.offset(outer + inner)..][..len]);
             }
         }
     }
@@ -164,7 +165,7 @@ impl<const PARTS: usize> Ports<PARTS> for Reader<'_, PARTS> {
             );
         }
         if let Some(&next) = self.later.split_off_first() {
-            self.prefetch(kernel.field.simd, next);
+            self.prefetch(next);
         }
     }
 

@@ -11,7 +11,9 @@ use crate::error::Result;
 
 /// Beyond this many bytes, a pass gains nothing from more lanes.
 const AMPLE: f64 = 1e8;
-/// Beyond this many, a pass that runs back computes tables twice rather than keep them all.
+/// What a pick takes for one path at one vertex.
+const SECONDS_PER_CHOICE: f64 = 2e-7;
+/// Beyond this many bytes, a pass that runs back computes tables twice rather than keep them all.
 const ROOMY: f64 = 5e8;
 
 /// Runs `$body` with `$pass` bound to a pass whose values have as many parts as the coding's.
@@ -114,8 +116,22 @@ impl Task<'_> {
             (ranks.len() * 2 * size_of::<(u32, Rank)>()) as f64 * self.core.vertices.len() as f64;
         resources.afford(self.held + bytes + results)?;
         let seconds = self.retrace_seconds(&lanes, &segments);
-        resources.expect_shared(seconds);
-        resources.within(seconds, || with_pass!(self, lanes, |pass| pass.pick(&segments, ranks)))
+        // Where the paths are more work than the tables, each thread makes tables for its share.
+        let choosing = SECONDS_PER_CHOICE * (ranks.len() * self.core.vertices.len()) as f64;
+        let is_worth_copies = |&threads: &usize| {
+            choosing > seconds && resources.fits(self.held + threads as f64 * bytes + results)
+        };
+        let copies = Some(resources.threads_for(choosing)).filter(is_worth_copies).unwrap_or(1);
+        let shares: Vec<_> = ranks.chunks(ranks.len().div_ceil(copies).max(1)).collect();
+        resources.expect_shared(seconds * shares.len() as f64);
+        let run = |ranks: &[Rank]| {
+            with_pass!(self, lanes.clone(), |pass| pass.pick(&segments, ranks.to_vec()))
+        };
+        Ok(resources
+            .within(seconds, || resources.map(shares, true, run))?
+            .into_iter()
+            .flatten()
+            .collect())
     }
 
     /// Fails if no pass back over the tables would fit: one with all lanes, or else with just one.

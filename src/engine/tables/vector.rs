@@ -235,21 +235,3 @@ pub(super) fn transpose<S: Simd>(mut rows: [u32x8<S>; LANES]) -> [u32x8<S>; LANE
     }
     rows
 }
-
-/// Asks for the words to be brought into the cache, where the processor lets a program do so.
-#[inline(always)]
-pub(super) fn prefetch<S: Simd>(simd: S, words: &[u32]) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = simd.level().as_sse2() {
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn line(sse2: Sse2, word: &u32) {
-                use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-                _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(word).cast());
-            }
-        );
-        words.iter().step_by(16).chain(words.last()).for_each(|word| line(sse2, word));
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = (simd, words);
-}
