@@ -8,6 +8,7 @@
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::radix::MixedRadix;
 use super::transform::{self, Roots};
 use super::{Modulus, primes};
 use crate::census::{Measure, Tally};
@@ -25,8 +26,7 @@ pub(crate) struct Coding {
     pub(crate) moduli: Vec<Modulus>,
     /// Whether the moduli but the last are enough for the true numbers. The last is their check.
     pub(crate) is_exact: bool,
-    /// For each modulus, the inverse of the product of those before it.
-    inverses: Vec<u32>,
+    radix: MixedRadix,
     /// Lanes for each modulus.
     points: usize,
     /// The difference between one possible length and the next.
@@ -78,14 +78,15 @@ impl Coding {
 
     fn with(measure: Measure, moduli: impl Iterator<Item = u32>, is_exact: bool) -> Self {
         let moduli: Vec<Modulus> = moduli.map(Modulus::new).collect();
-        let mut product = BigUint::from(moduli[0].value);
-        let inverse = |modulus: &Modulus| {
-            let before = modulus.reduce(&product);
-            product *= modulus.value;
-            modulus.invert(before)
-        };
-        let inverses = std::iter::once(1).chain(moduli[1..].iter().map(inverse)).collect();
-        Self { measure, moduli, is_exact, inverses, points: 1, stride: 0, roots: Vec::new() }
+        Self {
+            measure,
+            radix: MixedRadix::new(&moduli),
+            moduli,
+            is_exact,
+            points: 1,
+            stride: 0,
+            roots: Vec::new(),
+        }
     }
 
     pub(crate) fn lanes(&self) -> usize {
@@ -138,15 +139,18 @@ impl Coding {
 
     /// From all lanes, checked against the spare residue. No length may be below `shortest`.
     pub(crate) fn decode(&self, digits: &[Digit], shortest: usize) -> Result<Tally> {
-        self.decode_with(digits, shortest, |residues| match self.number(residues) {
-            (_, 1..) if self.is_exact => Err(Error::Mismatch),
-            (number, _) => Ok(number),
+        self.decode_with(digits, shortest, |residues| {
+            match self.radix.number(&self.moduli, residues) {
+                (_, 1..) if self.is_exact => Err(Error::Mismatch),
+                (number, _) => Ok(number),
+            }
         })
     }
 
     /// From as many lanes as the numbers are known to need.
     pub(crate) fn decode_unchecked(&self, digits: &[Digit]) -> Tally {
-        self.decode_with(digits, 0, |residues| Ok(self.number(residues).0)).unwrap_or_default()
+        self.decode_with(digits, 0, |residues| Ok(self.radix.number(&self.moduli, residues).0))
+            .unwrap_or_default()
     }
 
     fn decode_with(
@@ -174,21 +178,6 @@ impl Coding {
                 Ok((length, number(&mut residues.iter().map(|all| all[index]))?))
             })
             .collect()
-    }
-
-    /// Garner's form of the Chinese remainder theorem: the number, and its last mixed-radix digit.
-    fn number(&self, residues: &mut dyn Iterator<Item = u32>) -> (BigUint, u32) {
-        let mut digits = smallvec::SmallVec::<[(u32, u32); 16]>::new();
-        for ((residue, modulus), &inverse) in residues.zip(&self.moduli).zip(&self.inverses) {
-            let horner = |sum, &(digit, radix)| {
-                (sum * u64::from(radix) + u64::from(digit)) % u64::from(modulus.value)
-            };
-            let so_far = digits.iter().rev().fold(0, horner) as u32;
-            digits.push((modulus.mul(modulus.sub(residue, so_far), inverse), modulus.value));
-        }
-        let number =
-            digits.iter().rev().fold(BigUint::ZERO, |sum, &(digit, radix)| sum * radix + digit);
-        (number, digits[digits.len() - 1].0)
     }
 }
 

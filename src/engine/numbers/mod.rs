@@ -2,6 +2,7 @@
 
 mod coding;
 mod modulus;
+mod radix;
 mod transform;
 
 pub(super) use coding::{Coding, Digit, SCORE_ZERO};

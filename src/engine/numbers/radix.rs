@@ -1,0 +1,77 @@
+//! From residues back to a whole number, by Garner's form of the Chinese remainder theorem.
+//!
+//! The number is written with a digit for each prime, whose place value is the product of the primes
+//! before it. Each digit follows from one residue and the digits so far.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use num_bigint::BigUint;
+use smallvec::SmallVec;
+
+use super::Modulus;
+
+/// The rows of so many primes take 8 MB. Any further rows are worked out each time.
+const KEPT_ROWS: usize = 2048;
+
+/// For each prime, modulo that prime: the earlier place values, and the inverse of its own.
+pub(super) struct MixedRadix(Vec<OnceLock<Vec<u32>>>);
+
+impl MixedRadix {
+    pub(super) fn new(primes: &[Modulus]) -> Self {
+        Self(primes.iter().take(KEPT_ROWS).map(|_| OnceLock::new()).collect())
+    }
+
+    /// The number with these residues modulo the first of the `primes`, and its last digit.
+    pub(super) fn number(
+        &self,
+        primes: &[Modulus],
+        residues: impl Iterator<Item = u32>,
+    ) -> (BigUint, u32) {
+        let mut digits = SmallVec::<[u32; 16]>::new();
+        for (index, (residue, prime)) in residues.zip(primes).enumerate() {
+            let row = match self.0.get(index) {
+                Some(kept) => Cow::Borrowed(kept.get_or_init(|| row(&primes[..index], *prime))),
+                None => Cow::Owned(row(&primes[..index], *prime)),
+            };
+            // Sixteen products fit in a word.
+            let reduced = |(digits, places): (&[u32], &[u32])| {
+                let products = digits
+                    .iter()
+                    .zip(places)
+                    .map(|(&digit, &place)| u64::from(digit) * u64::from(place));
+                (products.sum::<u64>() % u64::from(prime.value)) as u32
+            };
+            let so_far = digits
+                .chunks(16)
+                .zip(row.chunks(16))
+                .map(reduced)
+                .fold(0, |sum, more| prime.add(sum, more));
+            digits.push(prime.mul(prime.sub(residue, so_far), row[index]));
+        }
+        // Two digits at a time also fit in a word.
+        let shift_in = |number: BigUint, (digits, primes): (&[u32], &[Modulus])| match *digits {
+            [low, high] => {
+                let [first, second] = [0, 1].map(|place| u64::from(primes[place].value));
+                number * (first * second) + (u64::from(high) * first + u64::from(low))
+            }
+            _ => digits[0].into(),
+        };
+        (
+            digits.chunks(2).zip(primes.chunks(2)).rev().fold(BigUint::ZERO, shift_in),
+            digits[digits.len() - 1],
+        )
+    }
+}
+
+fn row(earlier: &[Modulus], prime: Modulus) -> Vec<u32> {
+    let mut places = vec![1];
+    earlier
+        .iter()
+        .for_each(|factor| places.push(prime.mul(places[places.len() - 1], factor.value)));
+    // A lone modulus need not be prime, and has no inverse to take.
+    if !earlier.is_empty() {
+        places[earlier.len()] = prime.invert(places[earlier.len()]);
+    }
+    places
+}
