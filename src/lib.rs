@@ -1,4 +1,21 @@
-//! Counts the simple paths between two cells of a grid maze, exactly.
+//! Counts the simple paths between two cells of a grid maze, exactly, and lists, samples and maps them.
+//!
+//! Get a [`Maze`] from [`read`], from a string or from [`Maze::from_fn`]. Say which paths you mean
+//! with a [`Question`], and ask a [`Solver`]:
+//!
+//! ```
+//! use mazepaths::{Maze, Question, Solver};
+//!
+//! let maze: Maze = "1111\n1101\n0101\n1111".parse()?;
+//! let question = Question::corner_to_corner(&maze);
+//! let solver = Solver::new(&maze, &question)?;
+//! assert_eq!(solver.count()?.to_string(), "4");
+//! assert_eq!(solver.paths()?.next().unwrap()?.to_string(), "DRDDRR");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The library never prints or exits. Turn off the default feature, `cli`, to leave out the binary's
+//! dependencies.
 
 mod acyclic;
 mod backtrack;

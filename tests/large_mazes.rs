@@ -1,6 +1,6 @@
 //! Mazes too large for brute force, checked by what must hold between their answers.
 
-use mazepaths::{BigUint, Cell, Error, Length, Maze, Question, Solver};
+use mazepaths::{BigUint, Cell, Error, Length, Maze, Move, Moves, Question, Solver};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
@@ -135,6 +135,25 @@ fn a_long_strip_agrees_with_its_residue() {
             (Solver::new(&maze, &question).unwrap(), BigUint::from(1_000_000_007_u32));
         assert_eq!(solver.count().unwrap() % &modulus, solver.count_modulo(&modulus).unwrap());
     }
+}
+
+#[test]
+fn more_samples_than_memory_holds_are_refused() {
+    let maze = Maze::from_fn(4, 4, |_| true);
+    for moves in [Moves::ALL, Moves::ALL.without(Move::Up)] {
+        let question = Question { moves, ..Question::corner_to_corner(&maze) };
+        let samples = Solver::new(&maze, &question).unwrap().samples(usize::MAX, 0);
+        assert!(matches!(samples, Err(Error::TooWide { .. })));
+    }
+}
+
+#[test]
+fn many_threads_do_not_spoil_a_small_budget() {
+    let maze = Maze::from_fn(13, 13, |_| true);
+    let question = Question::corner_to_corner(&maze);
+    let solver = Solver::new(&maze, &question).unwrap();
+    let crowded = solver.clone().threads(64.try_into().unwrap()).memory(50_000_000);
+    assert_eq!(crowded.count().unwrap(), solver.count().unwrap());
 }
 
 #[test]

@@ -69,6 +69,6 @@ pub(crate) trait CoreCensus: Sync {
     /// its `ways`.
     fn pick(&self, core: &Core, ranks: Vec<Rank>) -> Result<Vec<Vec<(u32, Rank)>>>;
 
-    /// What `totals` would take: the width, seconds, bytes and passes.
+    /// What `totals` would take: the width, seconds, bytes and passes, and whether it fits.
     fn forecast(&self, cores: &[Core]) -> Result<super::Forecast>;
 }

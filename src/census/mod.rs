@@ -20,8 +20,8 @@ pub(crate) trait Census {
     /// For each cell, row by row, how many of the total's paths with one of these `lengths` visit it.
     fn heat(&self, lengths: RangeInclusive<usize>) -> Result<Vec<BigUint>>;
 
-    /// Fails if `pick` would not fit, which is worth knowing before waiting for the total.
-    fn prepare_to_pick(&self) -> Result<()> {
+    /// Fails if picking so many paths would not fit, which is worth knowing before waiting for the total.
+    fn prepare_to_pick(&self, _paths: usize) -> Result<()> {
         Ok(())
     }
 

@@ -12,6 +12,7 @@ mod plan;
 mod shape;
 mod tables;
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 
 use fearless_simd::Level;
@@ -32,6 +33,10 @@ use tables::{Passes, Task, Workshop};
 const BITS_PER_MOVE: f64 = 1.585;
 /// A pass back over the tables is worth as much planning as so many totals.
 const RETRACE_REPEATS: f64 = 3.0;
+/// A lane's root of unity and its total, on the way to a tally.
+const BYTES_PER_LANE: f64 = 32.0;
+/// No core with fewer edges has large tables.
+const FEW_EDGES: usize = 200;
 /// Cores that together need more bytes than this are counted one after the other.
 const SMALL_TASKS: f64 = 2e7;
 
@@ -41,6 +46,8 @@ pub(crate) struct Engine<'a> {
     workshop: Workshop<'a>,
     /// Plans that were made ahead, by the cell of each core's first end.
     plans: Mutex<FxHashMap<Cell, Plan>>,
+    /// The edges of all the cores whose plans are held at once.
+    planned_edges: AtomicUsize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,7 +76,8 @@ impl<'a> Engine<'a> {
         resources: &'a Resources<'a>,
         level: Level,
     ) -> Self {
-        Self { measure, moduli, workshop: Workshop::new(resources, level), plans: Mutex::default() }
+        let (plans, planned_edges) = Default::default();
+        Self { measure, moduli, workshop: Workshop::new(resources, level), plans, planned_edges }
     }
 
     /// The plan will be run about so many times.
@@ -201,11 +209,13 @@ impl<'a> Engine<'a> {
     }
 
     fn task<'t>(&'t self, core: &'t Core, schedule: &'t Schedule, coding: &'t Coding) -> Task<'t> {
-        let held = self.workshop.resources.held() + schedule.effort.bytes;
+        let other_edges = self.planned_edges.load(Relaxed).saturating_sub(core.edges.len());
+        let plans = schedule.effort.bytes + plan::BYTES_PER_LEAF * other_edges as f64;
+        let held = self.workshop.resources.held() + plans + BYTES_PER_LANE * coding.lanes() as f64;
         Task { workshop: &self.workshop, core, schedule, coding, held }
     }
 
-    /// Plans for all cores are held at once, so they are made one after the other if that is much.
+    /// Plans cores side by side, unless that takes surveys of large tables.
     fn for_each<'c, R: Send>(
         &self,
         cores: &'c [Core],
@@ -213,9 +223,15 @@ impl<'a> Engine<'a> {
     ) -> Result<Vec<R>> {
         let resources = self.workshop.resources;
         let edges: usize = cores.iter().map(|core| core.edges.len()).sum();
-        let at_once = edges > 500
-            && resources.fits(resources.held() + plan::MOST_BYTES_PER_LEAF * edges as f64);
-        resources.map(cores.iter().collect(), at_once, work)
+        self.planned_edges.store(edges, Relaxed);
+        resources.afford(resources.held() + plan::BYTES_PER_LEAF * edges as f64)?;
+        let is_light = !matches!(self.measure, Measure::UpTo(_))
+            || cores.iter().all(|core| core.edges.len() < FEW_EDGES);
+        let fits = || resources.fits(resources.held() + plan::MOST_BYTES_PER_LEAF * edges as f64);
+        resources.map(cores.iter().collect(), edges > 500 && is_light && fits(), |core| {
+            resources.check()?;
+            work(core)
+        })
     }
 }
 
@@ -233,9 +249,11 @@ impl CoreCensus for Engine<'_> {
         resources.afford(most_bytes)?;
         let seconds = all().map(|passes| passes.seconds).sum();
         resources.expect_shared(seconds);
-        let at_once = seconds > 1e-3
-            && most_bytes - resources.held() < SMALL_TASKS
-            && resources.fits(most_bytes + SMALL_TASKS * resources.threads_for(seconds) as f64);
+        let threads = resources.threads_for(seconds);
+        let plans = plan::BYTES_PER_LEAF * self.planned_edges.load(Relaxed) as f64;
+        let at_once = threads > 1
+            && most_bytes - resources.held() - plans < SMALL_TASKS
+            && resources.fits(most_bytes + SMALL_TASKS * threads as f64);
         resources.map(jobs, at_once, |(job, passes): (Job, Option<Passes>)| {
             let Some((coding, passes)) = job.coding.zip(passes) else {
                 return Ok(Tally::default());
@@ -255,6 +273,7 @@ impl CoreCensus for Engine<'_> {
         };
         let digits = self.task(core, &job.schedule, coding).derivatives()?;
         let decode = |(number, digits): (usize, Vec<Digit>)| {
+            self.workshop.resources.check()?;
             // Times any of an edge's ways, its derivative has only lengths that paths have.
             let moves = core
                 .edges
@@ -288,8 +307,8 @@ impl CoreCensus for Engine<'_> {
 
     fn pick(&self, core: &Core, ranks: Vec<Rank>) -> Result<Vec<Vec<(u32, Rank)>>> {
         let job = self.job(core, Goal::Pick)?;
-        job.coding
-            .map_or(Ok(Vec::new()), |coding| self.task(core, &job.schedule, &coding).pick(ranks))
+        let coding = job.coding.expect("a core with ranks has paths");
+        self.task(core, &job.schedule, &coding).pick(ranks)
     }
 
     fn forecast(&self, cores: &[Core]) -> Result<Forecast> {

@@ -52,7 +52,8 @@ impl Census for Reduced<'_> {
         heat::of_cells(self.reduction, self.engine, lengths)
     }
 
-    fn prepare_to_pick(&self) -> Result<()> {
+    fn prepare_to_pick(&self, paths: usize) -> Result<()> {
+        self.reduction.resources.afford(self.reduction.cost.pick_bytes(paths))?;
         self.engine.prepare_to_pick(&self.reduction.outline.cores)
     }
 

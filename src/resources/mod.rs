@@ -18,6 +18,7 @@ pub(crate) const PROCESS_BYTES: f64 = 8e6;
 /// Asking the system for its limits takes longer than a job this small.
 const SURELY_AVAILABLE: f64 = 32e6;
 
+const BYTES_PER_THREAD: u64 = 10_000_000;
 /// Starting the threads takes a good part of this many seconds.
 const WORTH_THREADS: f64 = 1e-3;
 
@@ -115,8 +116,7 @@ impl Resources<'_> {
         self.check()
     }
 
-    /// Reports progress and fails if the caller wants to stop. Long loops call it every few
-    /// milliseconds.
+    /// Reports progress and fails if the caller wants to stop. Long loops call it often.
     pub(crate) fn check(&self) -> Result<()> {
         let Some(hook) = self.hook else { return Ok(()) };
         let expected = self.shared.expected_nanos.load(Relaxed);
@@ -166,6 +166,10 @@ impl Resources<'_> {
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
             let threads = self.threads.or_else(|| std::thread::available_parallelism().ok())?.get();
+            // Each thread has registers of its own, which a small budget must still hold.
+            let threads = self
+                .memory
+                .map_or(threads, |bytes| threads.min((bytes / BYTES_PER_THREAD) as usize));
             let pool = (threads > 1)
                 .then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())??;
             if memory::address_space().is_some() {

@@ -83,7 +83,7 @@ impl Solver<'_> {
             }
         });
         let solver = of_job.iter().fold(self.clone(), |solver, hook| solver.watch(hook));
-        Ok(solver.total(primes)?.count() % work_dir::product(primes))
+        solver.simplified(|solver| Ok(solver.total(primes)?.count() % work_dir::product(primes)))
     }
 }
 

@@ -5,7 +5,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
 use super::Solver;
-use crate::census::Measure;
+use crate::census::{Measure, Rank};
 use crate::error::Result;
 use crate::model::{Length, Path};
 
@@ -50,12 +50,14 @@ impl Solver<'_> {
 
     fn draw(&self, how_many: usize, random: &mut ChaCha8Rng) -> Result<Vec<Path>> {
         self.with_census(self.measure(), &[], |census| {
-            census.prepare_to_pick()?;
+            census.prepare_to_pick(how_many)?;
             let total = self.wanted(census.total()?);
             if total.is_empty() {
                 return Ok(Vec::new());
             }
             let count = total.count();
+            let each = size_of::<Rank>() + size_of::<Path>() + count.bits() as usize / 8;
+            self.resources.for_new_job().afford(how_many as f64 * each as f64)?;
             let indices = (0..how_many).map(|_| random.random_biguint_below(&count));
             census.pick(indices.map(|index| total.rank(index)).collect())
         })

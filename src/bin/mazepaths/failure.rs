@@ -49,7 +49,7 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     if let Some(remedy) = cause.and_then(|cause| remedy(cause, error.is::<CountingSets>())) {
         say("help", remedy);
     }
-    let is_out_of_reach = matches!(cause, Some(Error::TooWide { .. }))
+    let is_out_of_reach = matches!(cause, Some(Error::TooWide { .. } | Error::OutOfMemory))
         || error.downcast_ref().is_some_and(ReadError::is_out_of_reach);
     if is_out_of_reach { OUT_OF_REACH.into() } else { UNUSABLE.into() }
 }
@@ -60,6 +60,7 @@ fn remedy(cause: &Error, counting_sets: bool) -> Option<String> {
             "stop sooner with --limit, give it more --memory, or drop --distinct-cells".into()
         }
         Error::TooWide { .. } => WHEN_TOO_WIDE.into(),
+        Error::OutOfMemory => "set a lower --memory, and the count will run in more passes".into(),
         Error::Outside { cell, rows, cols } if cell.col < rows && cell.row < cols => {
             format!("the row comes first: did you mean {},{}?", cell.col, cell.row)
         }

@@ -45,7 +45,7 @@ impl Rule {
 }
 
 pub(super) fn slot(post: Post) -> Slot {
-    if post.inside() > 1 && post.outside() > 1 { Slot::Ternary } else { Slot::Binary }
+    if post.is_ternary() { Slot::Ternary } else { Slot::Binary }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -45,6 +45,11 @@ impl Post {
         self.degree().saturating_sub(self.inside())
     }
 
+    /// Whether it has two edges on both sides, and so three states.
+    pub(crate) const fn is_ternary(self) -> bool {
+        self.inside() > 1 && self.outside() > 1
+    }
+
     pub(crate) const fn with(self, other: Self) -> Self {
         Self { vertex: self.vertex, code: self.code | other.code }
     }

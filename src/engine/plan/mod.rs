@@ -45,7 +45,7 @@ const SAMPLE_LEAVES: usize = 50_000;
 /// For each leaf: the time and the memory of the first plans and the schedule, and the memory if
 /// there is annealing too.
 const NANOS_PER_LEAF: f64 = 4000.0;
-const BYTES_PER_LEAF: f64 = 620.0;
+pub(super) const BYTES_PER_LEAF: f64 = 620.0;
 pub(super) const MOST_BYTES_PER_LEAF: f64 = 1100.0;
 
 #[derive(Clone)]

@@ -13,8 +13,7 @@ const TOTALS: [u32; 256] = {
     while code < 256 {
         let post = Post::from_code(code as u8);
         if post.inside() > 0 && post.outside() > 0 {
-            let ternary = post.inside() > 1 && post.outside() > 1;
-            totals[code] = 1 | (ternary as u32) << 8 | post.cut_corners() << 16;
+            totals[code] = 1 | (post.is_ternary() as u32) << 8 | post.cut_corners() << 16;
         }
         code += 1;
     }

@@ -16,6 +16,8 @@ const SECONDS_PER_CHOICE: f64 = 2e-7;
 /// Beyond this many bytes, a pass that runs back computes tables twice rather than keep them all.
 const ROOMY: f64 = 5e8;
 
+const ONE_LANE: Lanes = Lanes { range: 0..1, grows: false };
+
 /// Runs `$body` with `$pass` bound to a pass whose values have as many parts as the coding's.
 macro_rules! with_pass {
     ($task:expr, $lanes:expr, |$pass:ident| $body:expr) => {{
@@ -48,6 +50,12 @@ pub(crate) struct Passes {
     pub(crate) seconds: f64,
 }
 
+/// Passes of one size take equally long, and there may be very many.
+fn sum_over(passes: &[Lanes], seconds: impl Fn(&Lanes) -> f64) -> f64 {
+    let sizes = passes.chunk_by(|one, other| one.range.len() == other.range.len());
+    sizes.map(|alike| alike.len() as f64 * seconds(&alike[0])).sum()
+}
+
 impl Task<'_> {
     /// One pass with growing numbers if that fits; else as few as fit; else one for each lane.
     pub(crate) fn passes(&self) -> Passes {
@@ -55,13 +63,14 @@ impl Task<'_> {
         let fits = |lanes: &Lanes| self.workshop.resources.fits(bytes(lanes));
         let lanes = match Some(self.all_lanes()).filter(|all| all.grows && fits(all)) {
             Some(all) => vec![all],
-            None => self
-                .split(1, |lanes| fits(lanes) && (lanes.range.len() <= 16 || bytes(lanes) < AMPLE)),
+            None => self.split(1, |lanes| {
+                fits(lanes) && (lanes.range.len() <= 16 || bytes(lanes) - self.held < AMPLE)
+            }),
         };
-        let closing = |lanes: &Lanes| {
-            cost::seconds(self.schedule.closing.work, lanes.range.len() * self.parts())
-        };
-        let seconds = lanes.iter().map(|lanes| self.seconds(lanes) + closing(lanes)).sum();
+        let seconds = sum_over(&lanes, |lanes| {
+            self.seconds(lanes)
+                + cost::seconds(self.schedule.closing.work, lanes.range.len() * self.parts())
+        });
         Passes { bytes: bytes(&lanes[0]), seconds, lanes }
     }
 
@@ -81,27 +90,32 @@ impl Task<'_> {
     /// For each edge and then each vertex, the derivative by its weight in every lane, if it has a
     /// weight. Each thread takes lanes of its own.
     pub(crate) fn derivatives(&self) -> Result<Vec<Vec<Digit>>> {
+        let results = 2 * size_of::<Digit>() * self.core.edges.len() * self.coding.lanes();
+        Self { held: self.held + results as f64, ..*self }.run_derivatives()
+    }
+
+    fn run_derivatives(&self) -> Result<Vec<Vec<Digit>>> {
         let resources = self.workshop.resources;
-        let results = (2 * size_of::<Digit>() * self.core.edges.len() * self.coding.lanes()) as f64;
         let bytes = |lanes: &Lanes, at_once: usize| {
-            self.held + results + at_once as f64 * self.segments(lanes, at_once).1
+            self.held + at_once as f64 * self.segments(lanes, at_once).1
         };
-        let one = Lanes { range: 0..1, grows: false };
         let threads = self.threads().min(self.coding.lanes());
-        let at_once =
-            (1..=threads).rev().find(|&at_once| resources.fits(bytes(&one, at_once))).unwrap_or(1);
+        let at_once = (1..=threads)
+            .rev()
+            .find(|&at_once| resources.fits(bytes(&ONE_LANE, at_once)))
+            .unwrap_or(1);
         let lanes = self.split(at_once, |lanes| {
             resources.fits(bytes(lanes, at_once))
                 && (lanes.range.len() == 1 || self.segments(lanes, 1).1 < AMPLE)
         });
         resources.afford(bytes(&lanes[0], at_once))?;
         let segments = self.segments(&lanes[0], at_once).0;
-        let seconds: f64 = lanes.iter().map(|lanes| self.retrace_seconds(lanes, &segments)).sum();
+        let seconds = sum_over(&lanes, |lanes| self.retrace_seconds(lanes, &segments));
         resources.expect_shared(seconds);
         let mut edges = vec![Vec::new(); self.core.edges.len() + self.core.vertices.len()];
         for lanes in lanes.chunks(at_once) {
             let run = |lanes: Lanes| with_pass!(self, lanes, |pass| pass.derivatives(&segments));
-            for pass in resources.map(lanes.to_vec(), seconds > 1e-3, run)? {
+            for pass in resources.map(lanes.to_vec(), at_once > 1, run)? {
                 edges.iter_mut().zip(pass).for_each(|(all, some)| all.extend(some));
             }
         }
@@ -111,16 +125,16 @@ impl Task<'_> {
     /// For each rank, the edges of its path. Ranks need whole numbers, so there is only one pass.
     pub(crate) fn pick(&self, ranks: Vec<Rank>) -> Result<Vec<Vec<(u32, Rank)>>> {
         let (resources, lanes) = (self.workshop.resources, self.all_lanes());
-        let (segments, bytes) = self.segments(&lanes, 1);
         let results =
             (ranks.len() * 2 * size_of::<(u32, Rank)>()) as f64 * self.core.vertices.len() as f64;
-        resources.afford(self.held + bytes + results)?;
+        let held = self.held + results;
+        let (segments, bytes) = Self { held, ..*self }.segments(&lanes, 1);
+        resources.afford(held + bytes)?;
         let seconds = self.retrace_seconds(&lanes, &segments);
         // Where the paths are more work than the tables, each thread makes tables for its share.
         let choosing = SECONDS_PER_CHOICE * (ranks.len() * self.core.vertices.len()) as f64;
-        let is_worth_copies = |&threads: &usize| {
-            choosing > seconds && resources.fits(self.held + threads as f64 * bytes + results)
-        };
+        let is_worth_copies =
+            |&threads: &usize| choosing > seconds && resources.fits(held + threads as f64 * bytes);
         let copies = Some(resources.threads_for(choosing)).filter(is_worth_copies).unwrap_or(1);
         let shares: Vec<_> = ranks.chunks(ranks.len().div_ceil(copies).max(1)).collect();
         resources.expect_shared(seconds * shares.len() as f64);
@@ -136,8 +150,7 @@ impl Task<'_> {
 
     /// Fails if no pass back over the tables would fit: one with all lanes, or else with just one.
     pub(crate) fn afford_retrace(&self, with_all_lanes: bool) -> Result<()> {
-        let lanes =
-            if with_all_lanes { self.all_lanes() } else { Lanes { range: 0..1, grows: false } };
+        let lanes = if with_all_lanes { self.all_lanes() } else { ONE_LANE };
         self.workshop.resources.afford(self.held + self.segments(&lanes, 1).1)
     }
 
