@@ -4,7 +4,7 @@ use std::ops::{Add, Mul};
 
 use super::bundle::{CLOSING_VECTORS, MOST_VECTORS};
 use super::pass::Lanes;
-use super::plane::Slabs;
+use super::plane::{MAPPED_ENTRIES, Slabs};
 use super::vector::Vector;
 use crate::engine::compile::{Schedule, Step};
 use crate::engine::patterns::{self, Patterns};
@@ -19,16 +19,39 @@ const TERM: f64 = 40.0;
 /// What a step with small tables needs besides them, at the most.
 const SMALL_WORKSPACE: f64 = 5e5;
 
-/// Slabs are kept until the pass ends, so their peak and that of all else add up.
+/// The allocator maps larger requests than this apart from its heap.
+const LARGEST_IN_HEAP: f64 = 3.2e7;
+/// The heap has gaps.
+const HEAP_WASTE: f64 = 1.25;
+/// For all that is too small to reckon.
+const MARGIN: f64 = 1.04;
+
+/// A number of slabs, and bytes of two kinds. Only mapped memory goes back to the system.
 #[derive(Clone, Copy, Default)]
 struct Held {
     slabs: f64,
-    bytes: f64,
+    heap: f64,
+    mapped: f64,
 }
 
 impl Held {
+    fn heap(bytes: f64) -> Self {
+        Self { heap: bytes, ..Self::default() }
+    }
+
+    /// Working memory, which comes in a few blocks.
+    fn workspace(bytes: f64) -> Self {
+        let heap = bytes.min(4.0 * LARGEST_IN_HEAP);
+        Self { slabs: 0.0, heap, mapped: bytes - heap }
+    }
+
+    fn zip(self, other: Self, both: fn(f64, f64) -> f64) -> Self {
+        let (heap, mapped) = (both(self.heap, other.heap), both(self.mapped, other.mapped));
+        Self { slabs: both(self.slabs, other.slabs), heap, mapped }
+    }
+
     fn max(self, other: Self) -> Self {
-        Self { slabs: self.slabs.max(other.slabs), bytes: self.bytes.max(other.bytes) }
+        self.zip(other, f64::max)
     }
 }
 
@@ -36,7 +59,7 @@ impl Add for Held {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { slabs: self.slabs + other.slabs, bytes: self.bytes + other.bytes }
+        self.zip(other, f64::add)
     }
 }
 
@@ -44,7 +67,7 @@ impl Mul<f64> for Held {
     type Output = Self;
 
     fn mul(self, times: f64) -> Self {
-        Self { slabs: self.slabs * times, bytes: self.bytes * times }
+        self.zip(Self { slabs: times, heap: times, mapped: times }, f64::mul)
     }
 }
 
@@ -75,7 +98,11 @@ impl<'a> Footprint<'a> {
     /// In bytes, for a pass that finds only the total.
     pub(super) fn of_total(&self) -> f64 {
         let (steps, mut readers) = (&self.schedule.steps, self.schedule.readers());
-        let (mut live, mut peak) = (Held::default(), Held::default());
+        let (mut live, mut resident, mut peak) = (Held::default(), Held::default(), 0.0);
+        let mut reach = |now: Held| {
+            resident = Held { mapped: now.mapped, ..resident.max(now) };
+            peak = self.bytes_of(resident).max(peak);
+        };
         for wave in self.schedule.waves() {
             let (mut during, mut workspaces) = (live, Vec::new());
             for step in wave.iter().map(|&step| &steps[step]) {
@@ -86,11 +113,7 @@ impl<'a> Footprint<'a> {
                 if let Some(below) =
                     step.below.filter(|&below| readers[below] == 1 && step.is_streamed())
                 {
-                    let (freed, made) = (self.plane(&steps[below]), self.plane(step));
-                    let reused = Held {
-                        slabs: freed.slabs.min(made.slabs),
-                        bytes: freed.bytes.min(made.bytes),
-                    };
+                    let reused = self.plane(&steps[below]).zip(self.plane(step), f64::min);
                     during = during + reused * (spread - planes);
                 }
                 workspaces.push(self.workspace(step, true));
@@ -102,11 +125,12 @@ impl<'a> Footprint<'a> {
                     live + self.table(&steps[input]) * if readers[input] == 0 { -1.0 } else { 0.0 };
             }
             workspaces.sort_by(|one, other| other.total_cmp(one));
-            during.bytes += workspaces.iter().take(2 * self.threads as usize).sum::<f64>();
-            peak = peak.max(during);
+            reach(
+                during + Held::workspace(workspaces.iter().take(2 * self.threads as usize).sum()),
+            );
         }
-        live.bytes += self.closing();
-        self.bytes(peak.max(live))
+        reach(live + Held::workspace(self.closing()));
+        peak + self.fixed_bytes()
     }
 
     /// The first step of each segment, and the bytes, for a pass that runs back over its tables.
@@ -136,13 +160,14 @@ impl<'a> Footprint<'a> {
                 .inputs()
                 .fold(self.table(step), |sum, input| sum + self.plane(&steps[input]) * planes);
             let workspace = self.workspace(step, false) * (planes / 8.0).ceil().max(2.0);
-            working = Held::max(working, adjoints + Held { slabs: 0.0, bytes: workspace });
+            working = Held::max(working, adjoints + Held::workspace(workspace));
         }
         // Adjoints wait for their tables' turns, at the most one for each table that is kept.
-        (segments, self.bytes(kept * 2.0 + most + working))
+        (segments, self.bytes_of(kept * 2.0 + most + working) + self.fixed_bytes())
     }
 
-    fn bytes(&self, held: Held) -> f64 {
+    /// For the index tables and the threads' registers.
+    fn fixed_bytes(&self) -> f64 {
         let patterns = self
             .schedule
             .steps
@@ -150,21 +175,22 @@ impl<'a> Footprint<'a> {
             .map(|step| Patterns::bytes(step.shape.most_ends()))
             .fold(0.0, f64::max);
         let scratch = self.threads * self.parts * VECTOR * MOST_VECTORS as f64;
-        // The allocator's own leavings.
-        let held = Held { bytes: 1.25 * held.bytes, ..held };
-        self.bytes_of(held) + patterns + scratch.min(100.0 * self.most_entries * self.threads)
+        patterns + scratch.min(100.0 * self.most_entries * self.threads)
     }
 
     fn bytes_of(&self, held: Held) -> f64 {
-        held.slabs * 4.0 * self.most_entries + held.bytes
+        MARGIN * (held.slabs * 4.0 * self.most_entries + HEAP_WASTE * held.heap + held.mapped)
     }
 
     fn plane(&self, step: &Step) -> Held {
-        let slab = Slabs::serves(step.entries, self.most_entries);
-        Held {
-            slabs: f64::from(u8::from(slab)),
-            bytes: PLANE + if slab { 0.0 } else { 4.0 * step.entries },
-        } * self.parts
+        let entries = match step.entries {
+            entries if Slabs::serves(entries, self.most_entries) => {
+                Held { slabs: 1.0, ..Held::default() }
+            }
+            entries if entries < MAPPED_ENTRIES => Held::heap(4.0 * entries),
+            entries => Held { mapped: 4.0 * entries, ..Held::default() },
+        };
+        (entries + Held::heap(PLANE)) * self.parts
     }
 
     fn table(&self, step: &Step) -> Held {
@@ -172,7 +198,7 @@ impl<'a> Footprint<'a> {
         let [window_words, outer_words] =
             [window, outer].map(|slots| shape::word_count(slots) as f64);
         let layout = 16.0 * outer_words + 8.0 * window_words * (outer.len() + 1) as f64;
-        self.plane(step) * self.lanes.of(step).0 as f64 + Held { slabs: 0.0, bytes: layout }
+        self.plane(step) * self.lanes.of(step).0 as f64 + Held::heap(layout)
     }
 
     /// The planes that a step adds to its inputs.

@@ -9,7 +9,7 @@ use super::vector::LANES;
 use crate::error::{Error, Result};
 
 /// From this many entries on, a plane gets pages of its own, which go back to the system with it.
-const MAPPED_ENTRIES: f64 = 5e5;
+pub(super) const MAPPED_ENTRIES: f64 = 5e5;
 /// Smaller planes are not worth keeping for reuse.
 const SLAB_ENTRIES: f64 = 2e4;
 
