@@ -72,6 +72,15 @@ fn case(seed: u64) -> Case {
     if random.random_bool(0.2) {
         question = Question::corner_to_corner(&maze);
     }
+    // One half of a symmetric maze serves for both.
+    if random.random_bool(0.2) {
+        let is_turned = random.random_bool(0.5);
+        let image = |Cell { row, col }| {
+            Cell::new(if is_turned { rows - 1 - row } else { row }, cols - 1 - col)
+        };
+        maze = Maze::from_fn(rows, cols, |cell| maze.is_open(cell.min(image(cell))));
+        question.dst = image(question.src);
+    }
     if random.random_bool(0.2) {
         question.moves = Moves::ALL.filter(|_| random.random_bool(0.7)).collect();
     }

@@ -51,26 +51,39 @@ fn mirroring_transposing_and_swapping_the_ends_keep_the_count() {
     assert!(large > 15);
 }
 
+/// Its ends are each other's image, under a half turn or in a mirror.
+fn symmetric_case(seed: u64) -> (Maze, Question) {
+    let (half, question) = case(seed);
+    let image = |Cell { row, col }| match seed / 4 % 2 {
+        0 => Cell::new(half.rows() - 1 - row, half.cols() - 1 - col),
+        _ => Cell::new(row, half.cols() - 1 - col),
+    };
+    let maze = Maze::from_fn(half.rows(), half.cols(), |cell| half.is_open(cell.min(image(cell))));
+    let src = if seed.is_multiple_of(3) { question.src } else { Cell::new(0, 0) };
+    (maze, Question::between(src, image(src)))
+}
+
 #[test]
-fn a_maze_that_a_half_turn_keeps_counts_as_its_heat_map_says() {
-    for seed in 0..40 {
-        let (half, question) = case(seed);
-        let turn = |cell: Cell| Cell::new(half.rows() - 1 - cell.row, half.cols() - 1 - cell.col);
-        let maze =
-            Maze::from_fn(half.rows(), half.cols(), |cell| half.is_open(cell.min(turn(cell))));
-        let src = if seed % 3 == 0 { question.src } else { Cell::new(0, 0) };
-        for length in [Length::ANY, Length::Longest] {
-            let question = Question { length, ..Question::between(src, turn(src)) };
-            let heatmap = Solver::new(&maze, &question).unwrap().heatmap().unwrap();
-            assert_eq!(*heatmap.count(), count(&maze, &question), "seed {seed}");
+fn a_symmetric_maze_has_the_counts_that_a_via_cell_in_one_half_gives() {
+    for seed in 0..48 {
+        let (maze, question) = symmetric_case(seed);
+        let length = if seed % 5 == 0 { Length::Longest } else { Length::ANY };
+        let question = Question { length, ..question };
+        let heatmap = Solver::new(&maze, &question).unwrap().heatmap().unwrap();
+        assert_eq!(*heatmap.count(), count(&maze, &question), "seed {seed}");
+        if length == Length::ANY {
+            for cell in [Cell::new(2, 1), Cell::new(maze.rows() - 2, maze.cols() - 3)] {
+                let via = Question { via: vec![cell], ..question.clone() };
+                assert_eq!(*heatmap.through(cell), count(&maze, &via), "seed {seed}");
+            }
         }
     }
 }
 
 #[test]
 fn heat_is_the_count_via_the_cell_and_sums_to_the_lengths() {
-    for seed in 100..116 {
-        let (maze, question) = case(seed);
+    for seed in 100..124 {
+        let (maze, question) = if seed < 116 { case(seed) } else { symmetric_case(seed) };
         let solver = Solver::new(&maze, &question).unwrap();
         let (heatmap, lengths) = (solver.heatmap().unwrap(), solver.lengths().unwrap());
         let cells =
@@ -111,8 +124,8 @@ fn no_answer_depends_on_threads_or_memory() {
 
 #[test]
 fn samples_are_simple_paths_between_the_ends() {
-    for seed in 200..216 {
-        let (maze, question) = case(seed);
+    for seed in 200..232 {
+        let (maze, question) = if seed < 216 { case(seed) } else { symmetric_case(seed) };
         for path in Solver::new(&maze, &question).unwrap().samples(20, seed).unwrap() {
             let mut cells: Vec<Cell> = path.cells().collect();
             assert_eq!((cells[0], cells[cells.len() - 1]), (question.src, question.dst));

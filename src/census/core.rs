@@ -22,6 +22,39 @@ impl Core {
     pub(crate) fn entrance(&self) -> Cell {
         self.vertices[self.ends[0] as usize].cell
     }
+
+    /// The top-left and bottom-right corners of the rectangle around it.
+    pub(crate) fn bounds(&self) -> [Cell; 2] {
+        let cells = self.vertices.iter().map(|vertex| vertex.cell);
+        cells.fold([self.entrance(); 2], |[low, high], Cell { row, col }| {
+            [
+                Cell::new(low.row.min(row), low.col.min(col)),
+                Cell::new(high.row.max(row), high.col.max(col)),
+            ]
+        })
+    }
+
+    /// No path is longer, since none leaves a vertex by a longer way than the longest there.
+    pub(crate) fn length_bound(&self) -> usize {
+        let longest = |&edge: &u32| Some(self.edges[edge as usize].ways.terms().last()?.0);
+        self.vertices
+            .iter()
+            .filter_map(|vertex| vertex.edges.iter().filter_map(longest).max())
+            .sum()
+    }
+
+    /// A power of two that divides the difference between any two paths' lengths. It is 2 in every
+    /// grid, and 4 in a maze whose rooms are two cells apart.
+    pub(crate) fn length_stride(&self) -> usize {
+        let keeps_to = |stride: usize, edge: &Edge| {
+            let [from, to] = edge.vertices.map(|vertex| self.vertices[vertex as usize].cell);
+            let [down, across] = [from.row.abs_diff(to.row), from.col.abs_diff(to.col)];
+            let is_direct = |term: &(usize, _)| (term.0 + down + across).is_multiple_of(stride);
+            (down | across).is_multiple_of(stride / 2) && edge.ways.terms().iter().all(is_direct)
+        };
+        let holds = |&stride: &usize| self.edges.iter().all(|edge| keeps_to(stride, edge));
+        [4, 8, 16, 32].into_iter().take_while(holds).last().unwrap_or(2)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -53,21 +86,23 @@ pub(crate) struct Derivatives {
     pub(crate) bypasses: Vec<(u32, Tally)>,
 }
 
+/// The edges of one path in any order, each with a rank in its `ways`.
+pub(crate) type Route = Vec<(u32, Rank)>;
+
 /// Answers for cores what a [`super::Census`] answers for mazes, under the same measure.
 pub(crate) trait CoreCensus: Sync {
     /// For each core, its paths from end to end.
     fn totals(&self, cores: &[Core]) -> Result<Vec<Tally>>;
 
-    fn derivatives(&self, core: &Core) -> Result<Derivatives>;
+    fn derivatives(&self, cores: &[Core]) -> Result<Vec<Derivatives>>;
 
     /// Fails if `pick` would not fit, which is worth knowing before waiting for the totals.
     fn prepare_to_pick(&self, _cores: &[Core]) -> Result<()> {
         Ok(())
     }
 
-    /// For each rank in the core's total, the edges of that path in any order, each with a rank in
-    /// its `ways`.
-    fn pick(&self, core: &Core, ranks: Vec<Rank>) -> Result<Vec<Vec<(u32, Rank)>>>;
+    /// For each core, and each of its ranks in its total, that path.
+    fn pick(&self, cores: &[Core], ranks: Vec<Vec<Rank>>) -> Result<Vec<Vec<Route>>>;
 
     /// What `totals` would take: the width, seconds, bytes and passes, and whether it fits.
     fn forecast(&self, cores: &[Core]) -> Result<super::Forecast>;

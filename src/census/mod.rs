@@ -7,11 +7,17 @@ use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 
-pub(crate) use self::core::{Core, CoreCensus, Derivatives, Edge, Vertex};
+pub(crate) use self::core::{Core, CoreCensus, Derivatives, Edge, Route, Vertex};
 pub(crate) use tally::{Measure, Rank, Tally};
 
 use crate::error::Result;
 use crate::model::Path;
+
+/// No more than 2 to this power paths have so many moves or fewer: there are four ways to start, and
+/// fewer than 2^1.6 to go on.
+pub(crate) fn bits_of_length(moves: usize) -> usize {
+    moves.saturating_mul(8) / 5 + 2
+}
 
 /// The paths that fit a question, all but its filter on length, which a [`Measure`] serves.
 pub(crate) trait Census {

@@ -81,16 +81,21 @@ impl Tally {
         self.count_of(rank.length).is_some_and(|count| claims(count, &mut rank.index))
     }
 
-    /// The ranks in the two factors, if `rank` falls in this summand, which is their product. If
-    /// not, it becomes a rank among the later ones.
-    pub(crate) fn claims_with(&self, other: &Self, rank: &mut Rank) -> Option<[Rank; 2]> {
-        self.0.iter().find_map(|(length, count)| {
-            let rest = rank.length.checked_sub(*length)?;
-            claims(&(count * other.count_of(rest)?), &mut rank.index).then(|| {
-                let (high, low) = rank.index.div_rem(count);
-                [Rank { length: *length, index: low }, Rank { length: rest, index: high }]
-            })
-        })
+    /// Splits a rank in the product of this tally and another. It returns the rank in this one, and
+    /// leaves that in the `other`, which is asked for only if this one has several lengths.
+    pub(crate) fn factor<'t>(&self, other: impl Fn() -> &'t Self, rank: &mut Rank) -> Rank {
+        let is_meant = |(length, count): &&(usize, BigUint)| {
+            let theirs = rank.length.checked_sub(*length).and_then(|rest| other().count_of(rest));
+            theirs.is_some_and(|theirs| claims(&(count * theirs), &mut rank.index))
+        };
+        let ((last, earlier), mut index) =
+            (self.0.split_last().expect("a rank lies within its tally"), BigUint::ZERO);
+        let (length, count) = earlier.iter().find(is_meant).unwrap_or(last);
+        if !count.is_one() {
+            (rank.index, index) = rank.index.div_rem(count);
+        }
+        rank.length -= length;
+        Rank { length: *length, index }
     }
 
     fn span(&self) -> usize {
@@ -208,10 +213,13 @@ mod tests {
     #[test]
     fn ranks_of_a_product_name_each_pair_once() {
         let tally: Tally = [(1, 2_u8.into()), (3, 3_u8.into())].into_iter().collect();
-        let split =
-            |index: u8| tally.claims_with(&tally, &mut Rank { length: 4, index: index.into() });
-        let pairs: Vec<_> = (0..12).map(|index| split(index).unwrap()).collect();
+        let split = |index: u8| {
+            let mut rank = Rank { length: 4, index: index.into() };
+            [tally.factor(|| &tally, &mut rank), rank]
+        };
+        let pairs: Vec<_> = (0..12).map(split).collect();
         assert!(pairs.iter().enumerate().all(|(place, pair)| !pairs[..place].contains(pair)));
-        assert_eq!(split(12), None);
+        let is_within = |rank: &Rank| Some(&rank.index) < tally.count_of(rank.length);
+        assert!(pairs.iter().flatten().all(is_within));
     }
 }

@@ -10,7 +10,9 @@ use crate::census::Tally;
 /// No plan has a wider cut. Its table would have some 10¹⁷ entries.
 pub(super) const MAX_WIDTH: usize = 40;
 /// What one residue holds.
-pub(super) const BITS_PER_PLANE: f32 = 29.9;
+const BITS_PER_PLANE: f32 = 29.9;
+/// Widening needs numbers below half of what their residues hold.
+const SPARE_BITS: f64 = 1.1;
 
 /// To set up a join of two tables, however small.
 const SETUP: f32 = 10_000.0;
@@ -104,7 +106,14 @@ impl Extent {
         self.width == 0
     }
 
-    pub(super) fn size(&self) -> f32 {
+    /// Of two tables, that with the higher claim is streamed past the other, which is compiled into
+    /// a program. A program has no place for a tip that `is_buried` by then.
+    pub(super) fn claim(&self, is_buried: bool) -> impl PartialOrd + use<> {
+        // The bits of positive floats sort as they do.
+        u64::from(is_buried) << 33 | u64::from(!self.is_leaf) << 32 | u64::from(self.root.to_bits())
+    }
+
+    fn size(&self) -> f32 {
         self.root * self.root
     }
 
@@ -128,16 +137,16 @@ pub(super) struct Work {
 }
 
 impl Work {
-    /// How many times as long a step takes backwards.
-    pub(super) const BACKWARD: f64 = 4.0;
+    /// How many times as long as a step it takes to find its derivatives, and to pick paths in it.
+    pub(super) const DERIVE: f64 = 4.0;
+    pub(super) const PICK: f64 = 1.5;
 
     pub(super) fn of_join(one: &Extent, other: &Extent, union: &Extent) -> Self {
-        // The smaller table is compiled into the program, unless it has an end that gets buried.
-        let must_stream =
-            |side: &Extent| union.defect == Defect::Buried && side.defect != Defect::None;
-        let swap =
-            !one.is_leaf && must_stream(one) || !must_stream(other) && one.root >= other.root;
-        let (streamed, compiled) = if swap { (one, other) } else { (other, one) };
+        let claim = |side: &Extent| {
+            side.claim(union.defect == Defect::Buried && side.defect != Defect::None)
+        };
+        let (streamed, compiled) =
+            if claim(one) < claim(other) { (other, one) } else { (one, other) };
         let traffic = streamed.size() + union.size();
         if one.is_leaf || other.is_leaf {
             return Self { setup: EDGE_SETUP, per_plane: EDGE_PLANE + EDGE / 2.0 * traffic };
@@ -180,9 +189,9 @@ pub(super) fn closing(one: &Extent, other: &Extent, tips_share_a_face: bool) -> 
     work.setup + work.per_plane * (one.planes() + other.planes()).max(one.fixed_lanes)
 }
 
-/// How many residues hold numbers of so many bits, with room to tell them from negative ones.
+/// How many residues hold numbers of so many bits.
 pub(super) fn planes(bits: f64) -> usize {
-    ((bits + 1.1) / f64::from(BITS_PER_PLANE)).ceil() as usize
+    ((bits + SPARE_BITS) / f64::from(BITS_PER_PLANE)).ceil() as usize
 }
 
 /// Whether to widen a step's window to so many words rather than begin another step. A program that
@@ -199,6 +208,12 @@ pub(super) fn is_worth_fusing(
     let stays_in_cache = entries / outer_words <= if reuses_registers { 20_000.0 } else { 3000.0 };
     let fills_vectors = entries < 20_000.0 || outer_words * lanes.min(8.0) >= 256.0;
     saves_time && stays_in_cache && fills_vectors
+}
+
+/// Whether to measure a table's numbers, after so many nanoseconds for each residue without.
+pub(super) fn is_worth_measuring(entries: f64, words: f64, planes: usize, nanos: f64) -> bool {
+    let measuring = 500.0 + 0.15 * entries + words * (6.0 + 0.12 * planes as f64);
+    measuring < 0.08 * nanos
 }
 
 /// A table with this many entries keeps all threads busy on its own.

@@ -6,6 +6,7 @@
 
 mod compile;
 mod cost;
+mod job;
 mod numbers;
 mod patterns;
 mod plan;
@@ -20,21 +21,15 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use numbers::{MODULUS_LIMIT, primes};
 
-use crate::census::{Core, CoreCensus, Derivatives, Forecast, Measure, Rank, Tally};
+use crate::census::{Core, CoreCensus, Derivatives, Edge, Forecast, Measure, Rank, Route, Tally};
 use crate::error::{Error, Result};
 use crate::model::Cell;
 use crate::resources::Resources;
-use compile::{Purpose, Schedule};
-use numbers::{Coding, Digit};
-use plan::{Graph, Plan};
-use tables::{Passes, Task, Workshop};
+use job::Job;
+use numbers::Digit;
+use plan::Plan;
+use tables::{Goal, Workshop};
 
-/// A path has at most three ways to go on at each move, and four at the first.
-const BITS_PER_MOVE: f64 = 1.585;
-/// A pass back over the tables is worth as much planning as so many totals.
-const RETRACE_REPEATS: f64 = 3.0;
-/// A lane's root of unity and its total, on the way to a tally.
-const BYTES_PER_LANE: f64 = 32.0;
 /// No core with fewer edges has large tables.
 const FEW_EDGES: usize = 200;
 /// Cores that together need more bytes than this are counted one after the other.
@@ -50,23 +45,6 @@ pub(crate) struct Engine<'a> {
     planned_edges: AtomicUsize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Goal {
-    Total,
-    Derivatives,
-    Pick,
-}
-
-/// A core that is ready to run.
-struct Job<'a> {
-    core: &'a Core,
-    schedule: Schedule,
-    /// `None` if it has turned out that there is no path.
-    coding: Option<Coding>,
-    /// No path of the core has fewer moves.
-    shortest: usize,
-}
-
 impl<'a> Engine<'a> {
     /// If there are `moduli`, totals may be right only modulo their product. They must be odd and
     /// below [`MODULUS_LIMIT`], and prime unless there is just one.
@@ -80,139 +58,8 @@ impl<'a> Engine<'a> {
         Self { measure, moduli, workshop: Workshop::new(resources, level), plans, planned_edges }
     }
 
-    /// The plan will be run about so many times.
-    fn plan<'c>(&self, core: &'c Core, repeats: f64) -> Result<(Graph<'c>, Plan)> {
-        if plan::has_too_wide_a_square(core) {
-            return Err(self.out_of_reach());
-        }
-        let resources = self.workshop.resources;
-        resources.afford(resources.held() + plan::MOST_BYTES_PER_LEAF * core.edges.len() as f64)?;
-        let (lanes, faces) =
-            (self.lanes_per_residue(core), core.edges.len() - core.vertices.len() + 1);
-        let (fixed_lanes, repeats) = match self.measure {
-            Measure::UpTo(_) => (lanes * cost::planes(faces as f64) as f64, repeats),
-            _ => (0.0, repeats * lanes),
-        };
-        let graph = Graph::new(core, fixed_lanes as f32);
-        if let Some(plan) = self.plans().get(&core.entrance()).cloned() {
-            return Ok((graph, plan));
-        }
-        let plan = plan::plan(&graph, repeats, resources)?;
-        Ok((graph, plan.ok_or_else(|| self.out_of_reach())?))
-    }
-
     fn plans(&self) -> MutexGuard<'_, FxHashMap<Cell, Plan>> {
         self.plans.lock().expect("no holder panics")
-    }
-
-    /// Fails at once if even the least coding would not fit.
-    fn schedule_for_retrace(&self, graph: &Graph, plan: Plan, goal: Goal) -> Result<Schedule> {
-        let is_heat = self.measure == Measure::Count && goal == Goal::Derivatives;
-        let (plan, purpose) =
-            (plan.ending_at_pendant(graph), if is_heat { Purpose::Heat } else { Purpose::Retrace });
-        let schedule = Schedule::new(graph, &plan, purpose, self.lanes_per_residue(graph.core));
-        let least = Coding::new(Measure::Count, schedule.closing.bits, &[]);
-        self.task(graph.core, &schedule, &least).afford_retrace(goal == Goal::Pick)?;
-        Ok(schedule)
-    }
-
-    fn schedule_for_total(&self, graph: &Graph, plan: &Plan) -> Schedule {
-        let purpose =
-            if self.measure == Measure::Count { Purpose::Count } else { Purpose::Lengths };
-        Schedule::new(graph, plan, purpose, self.lanes_per_residue(graph.core))
-    }
-
-    fn out_of_reach(&self) -> Error {
-        Error::TooWide { needed: f64::INFINITY, budget: self.workshop.resources.budget() }
-    }
-
-    fn lanes_per_residue(&self, core: &Core) -> f64 {
-        match self.measure {
-            Measure::Count => 1.0,
-            Measure::Shortest | Measure::Longest => 2.0,
-            Measure::UpTo(_) => longest_conceivable(core) as f64 / 2.0,
-        }
-    }
-
-    fn job<'c>(&self, core: &'c Core, goal: Goal) -> Result<Job<'c>> {
-        let (graph, plan) =
-            self.plan(core, if goal == Goal::Total { 1.0 } else { RETRACE_REPEATS })?;
-        let forward = self.schedule_for_total(&graph, &plan);
-        let backward = (goal != Goal::Total)
-            .then(|| self.schedule_for_retrace(&graph, plan, goal))
-            .transpose()?;
-        let (coding, shortest) = match (self.measure, goal) {
-            (Measure::UpTo(most), _) => self.survey(core, &forward, most, goal)?,
-            // Each residue costs this pass several times the count, which tells how many it needs.
-            (Measure::Count, Goal::Derivatives) => {
-                (Some(Coding::new(self.measure, self.bits(core, &forward)?, &[])), 0)
-            }
-            _ => (Some(Coding::new(self.measure, forward.closing.bits, self.moduli)), 0),
-        };
-        Ok(Job { core, schedule: backward.unwrap_or(forward), coding, shortest })
-    }
-
-    /// A total under another measure than the engine's own.
-    fn probe(
-        &self,
-        core: &Core,
-        schedule: &Schedule,
-        measure: Measure,
-        moduli: &[u32],
-    ) -> Result<Tally> {
-        let coding = Coding::new(measure, schedule.closing.bits, moduli);
-        let task = self.task(core, schedule, &coding);
-        let passes = task.passes();
-        self.workshop.resources.afford(passes.bytes)?;
-        self.workshop.resources.expect_shared(passes.seconds);
-        coding.decode(&task.total(&passes)?, 0)
-    }
-
-    /// The length of the core's count; only a bound where residues are asked for or it is short.
-    fn bits(&self, core: &Core, schedule: &Schedule) -> Result<f64> {
-        if !self.moduli.is_empty() || cost::planes(schedule.closing.bits) == 1 {
-            return Ok(schedule.closing.bits);
-        }
-        Ok(cost::bits(&self.probe(core, schedule, Measure::Count, &[])?))
-    }
-
-    /// Counts by length take a lane for each length and prime. A few quick passes first find how
-    /// many of both there must be.
-    fn survey(
-        &self,
-        core: &Core,
-        schedule: &Schedule,
-        most: usize,
-        goal: Goal,
-    ) -> Result<(Option<Coding>, usize)> {
-        let best = |measure| {
-            Ok(self.probe(core, schedule, measure, &[3])?.terms().first().map(|term| term.0))
-        };
-        let Some(shortest) = best(Measure::Shortest)?.filter(|&shortest| shortest <= most) else {
-            return Ok((None, 0));
-        };
-        let longest = best(Measure::Longest)?.unwrap_or(shortest);
-        let bits = self.bits(core, schedule)?;
-        // In a grid, all paths between two cells have lengths of one parity. The parts of paths that
-        // a pick meets in the tables may have any length.
-        let (lengths, stride) = match goal {
-            Goal::Pick => (longest + 1, 1),
-            Goal::Total | Goal::Derivatives => ((longest - shortest) / 2 + 1, 2),
-        };
-        Ok((Some(self.by_length(most, bits, lengths, stride)?), shortest))
-    }
-
-    fn by_length(&self, most: usize, bits: f64, lengths: usize, stride: usize) -> Result<Coding> {
-        let bits = bits.min(BITS_PER_MOVE * most as f64 + 1.0);
-        Coding::by_length(self.measure, bits, self.moduli, lengths, stride)
-            .ok_or_else(|| self.out_of_reach())
-    }
-
-    fn task<'t>(&'t self, core: &'t Core, schedule: &'t Schedule, coding: &'t Coding) -> Task<'t> {
-        let other_edges = self.planned_edges.load(Relaxed).saturating_sub(core.edges.len());
-        let plans = schedule.effort.bytes + plan::BYTES_PER_LEAF * other_edges as f64;
-        let held = self.workshop.resources.held() + plans + BYTES_PER_LANE * coding.lanes() as f64;
-        Task { workshop: &self.workshop, core, schedule, coding, held }
     }
 
     /// Plans cores side by side, unless that takes surveys of large tables.
@@ -233,18 +80,17 @@ impl<'a> Engine<'a> {
             work(core)
         })
     }
-}
 
-impl CoreCensus for Engine<'_> {
-    fn totals(&self, cores: &[Core]) -> Result<Vec<Tally>> {
+    /// Prepares all cores, and if they fit runs each by its index. One with no path gives `None`.
+    fn run<R: Send>(
+        &self,
+        cores: &[Core],
+        goal: Goal,
+        work: impl Fn(usize, &Job) -> Result<R> + Send + Sync,
+    ) -> Result<Vec<Option<R>>> {
         let resources = self.workshop.resources;
-        let jobs = self.for_each(cores, |core| {
-            let job = self.job(core, Goal::Total)?;
-            let passes =
-                job.coding.as_ref().map(|coding| self.task(core, &job.schedule, coding).passes());
-            Ok((job, passes))
-        })?;
-        let all = || jobs.iter().filter_map(|job| job.1.as_ref());
+        let jobs = resources.prelude(|| self.for_each(cores, |core| self.job(core, goal)))?;
+        let all = || jobs.iter().flatten().map(|job| &job.passes);
         let most_bytes = all().map(|passes| passes.bytes).fold(0.0, f64::max);
         resources.afford(most_bytes)?;
         let seconds = all().map(|passes| passes.seconds).sum();
@@ -254,81 +100,78 @@ impl CoreCensus for Engine<'_> {
         let at_once = threads > 1
             && most_bytes - resources.held() - plans < SMALL_TASKS
             && resources.fits(most_bytes + SMALL_TASKS * threads as f64);
-        resources.map(jobs, at_once, |(job, passes): (Job, Option<Passes>)| {
-            let Some((coding, passes)) = job.coding.zip(passes) else {
-                return Ok(Tally::default());
-            };
-            coding
-                .decode(&self.task(job.core, &job.schedule, &coding).total(&passes)?, job.shortest)
+        resources.map(jobs.into_iter().enumerate().collect(), at_once, |(index, job)| {
+            job.map(|job| work(index, &job)).transpose()
         })
     }
 
-    fn derivatives(&self, core: &Core) -> Result<Derivatives> {
-        let job = self.job(core, Goal::Derivatives)?;
-        let Some(coding) = &job.coding else {
-            return Ok(Derivatives {
-                edges: vec![Some(Tally::default()); core.edges.len()],
-                bypasses: Vec::new(),
-            });
-        };
-        let digits = self.task(core, &job.schedule, coding).derivatives()?;
+    fn derivatives_of(&self, job: &Job) -> Result<Derivatives> {
+        let (Job { core, coding, .. }, resources) = (job, self.workshop.resources);
+        let digits = self.task(job).derivatives(&job.passes)?;
         let decode = |(number, digits): (usize, Vec<Digit>)| {
-            self.workshop.resources.check()?;
+            resources.check()?;
+            let least_moves = |edge: &Edge| edge.ways.terms().first().map(|term| term.0);
+            let Some(moves) = core.edges.get(number).map_or(Some(0), least_moves) else {
+                return Ok(Some(Tally::default()));
+            };
             // Times any of an edge's ways, its derivative has only lengths that paths have.
-            let moves = core
-                .edges
-                .get(number)
-                .map_or(Some(0), |edge| edge.ways.terms().first().map(|term| term.0));
-            let Some(moves) = moves else { return Ok(Some(Tally::default())) };
-            let shortest = job.shortest.checked_sub(moves).unwrap_or((job.shortest + moves) % 2);
+            let lacking = moves.saturating_sub(job.shortest).next_multiple_of(coding.stride);
+            let shortest = job.shortest + lacking - moves;
             (!digits.is_empty()).then(|| coding.decode(&digits, shortest)).transpose()
         };
         let worth_threads = digits.len() * coding.lanes() > 10_000;
-        let mut edges = self.workshop.resources.map(
-            digits.into_iter().enumerate().collect(),
-            worth_threads,
-            decode,
-        )?;
+        let mut edges =
+            resources.map(digits.into_iter().enumerate().collect(), worth_threads, decode)?;
         let tolls = (0..).zip(edges.split_off(core.edges.len()));
-        Ok(Derivatives {
-            edges,
-            bypasses: tolls.filter_map(|(vertex, toll)| Some((vertex, toll?))).collect(),
-        })
+        let bypasses = tolls.filter_map(|(vertex, toll)| Some((vertex, toll?))).collect();
+        Ok(Derivatives { edges, bypasses })
+    }
+}
+
+impl CoreCensus for Engine<'_> {
+    fn totals(&self, cores: &[Core]) -> Result<Vec<Tally>> {
+        let total =
+            |_, job: &Job| job.coding.decode(&self.task(job).total(&job.passes)?, job.shortest);
+        Ok(self
+            .run(cores, Goal::Total, total)?
+            .into_iter()
+            .map(Option::unwrap_or_default)
+            .collect())
+    }
+
+    fn derivatives(&self, cores: &[Core]) -> Result<Vec<Derivatives>> {
+        let found = self.run(cores, Goal::Derivatives, |_, job| self.derivatives_of(job))?;
+        let of_no_path = |core: &Core| Derivatives {
+            edges: vec![Some(Tally::default()); core.edges.len()],
+            bypasses: Vec::new(),
+        };
+        Ok(found
+            .into_iter()
+            .zip(cores)
+            .map(|(it, core)| it.unwrap_or_else(|| of_no_path(core)))
+            .collect())
     }
 
     fn prepare_to_pick(&self, cores: &[Core]) -> Result<()> {
-        let prepare = |core: &Core| {
-            let (graph, plan) = self.plan(core, RETRACE_REPEATS)?;
-            self.plans().insert(core.entrance(), plan.clone());
-            self.schedule_for_retrace(&graph, plan, Goal::Pick).map(drop)
-        };
-        self.for_each(cores, prepare).map(drop)
+        self.for_each(cores, |core| self.plan_ahead(core)).map(drop)
     }
 
-    fn pick(&self, core: &Core, ranks: Vec<Rank>) -> Result<Vec<Vec<(u32, Rank)>>> {
-        let job = self.job(core, Goal::Pick)?;
-        let coding = job.coding.expect("a core with ranks has paths");
-        self.task(core, &job.schedule, &coding).pick(ranks)
+    fn pick(&self, cores: &[Core], ranks: Vec<Vec<Rank>>) -> Result<Vec<Vec<Route>>> {
+        let goal = Goal::Pick { paths: ranks.first().map_or(0, Vec::len) };
+        let routes =
+            self.run(cores, goal, |core, job| self.task(job).pick(&job.passes, &ranks[core]))?;
+        Ok(routes.into_iter().map(|routes| routes.expect("a core with ranks has paths")).collect())
     }
 
     fn forecast(&self, cores: &[Core]) -> Result<Forecast> {
         let of_core = |core: &Core| {
-            let (graph, plan) = self.plan(core, 1.0)?;
-            let schedule = self.schedule_for_total(&graph, &plan);
-            let bits = schedule.closing.bits;
-            let coding = match self.measure {
-                Measure::UpTo(most) => {
-                    self.by_length(most, bits, longest_conceivable(core) / 2 + 1, 2)?
-                }
-                measure => Coding::new(measure, bits, self.moduli),
-            };
-            let Passes { lanes, bytes, seconds } = self.task(core, &schedule, &coding).passes();
-            let seconds = schedule.effort.seconds + self.workshop.resources.shared_seconds(seconds);
+            let Job { schedule, passes, .. } = self.unsurveyed_job(core)?;
+            let running = self.workshop.resources.shared_seconds(passes.seconds);
             Ok(Forecast {
                 width: schedule.width(),
-                seconds,
-                bytes,
-                passes: lanes.len(),
+                seconds: schedule.effort.seconds + running,
+                bytes: passes.bytes,
+                passes: passes.count(),
                 ..Forecast::default()
             })
         };
@@ -358,11 +201,4 @@ impl CoreCensus for Engine<'_> {
             Err(error) => Err(error),
         }
     }
-}
-
-/// No path leaves a vertex by a longer way than the longest there.
-fn longest_conceivable(core: &Core) -> usize {
-    let longest =
-        |&edge: &u32| core.edges[edge as usize].ways.terms().last().map_or(0, |term| term.0);
-    core.vertices.iter().filter_map(|vertex| vertex.edges.iter().map(longest).max()).sum()
 }

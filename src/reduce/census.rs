@@ -19,7 +19,7 @@ struct Reduced<'r> {
 }
 
 impl Reduction<'_> {
-    /// The `engine` must work under the same measure. It is not asked if there are no cores.
+    /// The `engine` must work under the same measure.
     pub(crate) fn census<'r>(&'r self, engine: &'r dyn CoreCensus) -> impl Census + 'r {
         Reduced { reduction: self, engine, core_totals: OnceCell::new() }
     }
@@ -30,7 +30,6 @@ impl Reduced<'_> {
         let cores = &self.reduction.outline.cores;
         match self.core_totals.get() {
             Some(totals) => Ok(totals),
-            None if cores.is_empty() => Ok(&[]),
             None => {
                 let totals = self.engine.totals(cores)?;
                 Ok(self.core_totals.get_or_init(|| totals))
@@ -54,7 +53,8 @@ impl Census for Reduced<'_> {
 
     fn prepare_to_pick(&self, paths: usize) -> Result<()> {
         self.reduction.resources.afford(self.reduction.cost.pick_bytes(paths))?;
-        self.engine.prepare_to_pick(&self.reduction.outline.cores)
+        self.engine.prepare_to_pick(&self.reduction.outline.cores)?;
+        self.reduction.resources.prelude(|| self.core_totals().map(drop))
     }
 
     fn pick(&self, ranks: Vec<Rank>) -> Result<Vec<Path>> {

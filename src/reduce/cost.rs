@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::blocks::Chain;
+use super::corridors::Corridors;
 use super::graph::Junction;
 use super::grid::Junctions;
 use super::{Graph, Join, Leaf, Outline, Part, PartId, Pulse};
@@ -152,7 +153,8 @@ impl Cost {
         let edges = moves.min(self.core_edges) * size_of::<(u32, Rank)>() as f64;
         let route = moves.min(self.parts) * size_of::<PartId>() as f64;
         let each = moves + route + edges + Size::count_bytes(self.total.bits);
-        self.total_bytes() + self.all_parts_bytes + self.area + paths as f64 * each
+        let corridors = self.area + self.parts * Corridors::BYTES_PER_PART as f64;
+        self.total_bytes() + self.all_parts_bytes + corridors + paths as f64 * each
     }
 
     fn peak_with(&mut self, passing_bytes: f64) -> f64 {

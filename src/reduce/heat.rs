@@ -19,8 +19,7 @@ pub(super) fn of_cells(
 ) -> Result<Vec<BigUint>> {
     let Reduction { grid, outline, measure, resources, .. } = reduction;
     let pulse = &mut Pulse::new(resources);
-    let derivatives = outline.cores.iter().map(|core| engine.derivatives(core));
-    let derivatives = derivatives.collect::<Result<Vec<_>>>()?;
+    let derivatives = engine.derivatives(&outline.cores)?;
     let cores = outline.cores.iter().zip(&derivatives);
     let totals: Vec<_> =
         cores.map(|(core, derivatives)| total_of(core, &derivatives.edges, *measure)).collect();

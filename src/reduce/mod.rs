@@ -22,6 +22,7 @@
 mod blocks;
 mod census;
 mod cores;
+mod corridors;
 mod cost;
 mod graph;
 mod grid;

@@ -9,7 +9,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::census::{Census, Core, CoreCensus, Derivatives, Forecast, Rank};
+use crate::census::{Census, Core, CoreCensus, Derivatives, Forecast, Rank, Route};
 use crate::error::Error;
 use crate::model::{Cell, Move, Path};
 
@@ -48,6 +48,32 @@ impl Lister {
         let ways = edges.into_iter().map(|&edge| &core.edges[edge as usize].ways);
         ways.fold(Tally::one(), |product, ways| self.0.product(&product, ways))
     }
+
+    fn derivatives_of(&self, core: &Core) -> Derivatives {
+        let mut derivatives = vec![Tally::default(); core.edges.len()];
+        for route in Self::routes(core) {
+            for &edge in &route {
+                let rest = self.product(core, route.iter().filter(|&&other| other != edge));
+                self.0.add(&mut derivatives[edge as usize], &rest);
+            }
+        }
+        Derivatives { edges: derivatives.into_iter().map(Some).collect(), bypasses: Vec::new() }
+    }
+
+    fn pick_in(&self, core: &Core, ranks: Vec<Rank>) -> Vec<Route> {
+        let routes = Self::routes(core);
+        let routes: Vec<_> =
+            routes.iter().map(|route| (route, self.product(core, route))).collect();
+        let pick = |mut rank: Rank| {
+            let (route, _) = routes.iter().find(|(_, ways)| ways.claims(&mut rank)).unwrap();
+            let split = |(place, &edge): (usize, &u32)| {
+                let rest = self.product(core, &route[place + 1..]);
+                (edge, core.edges[edge as usize].ways.factor(|| &rest, &mut rank))
+            };
+            route.iter().enumerate().map(split).collect()
+        };
+        ranks.into_iter().map(pick).collect()
+    }
 }
 
 impl CoreCensus for Lister {
@@ -57,33 +83,12 @@ impl CoreCensus for Lister {
         Ok(cores.iter().map(total).collect())
     }
 
-    fn derivatives(&self, core: &Core) -> Result<Derivatives> {
-        let mut derivatives = vec![Tally::default(); core.edges.len()];
-        for route in Self::routes(core) {
-            for &edge in &route {
-                let rest = self.product(core, route.iter().filter(|&&other| other != edge));
-                self.0.add(&mut derivatives[edge as usize], &rest);
-            }
-        }
-        Ok(Derivatives { edges: derivatives.into_iter().map(Some).collect(), bypasses: Vec::new() })
+    fn derivatives(&self, cores: &[Core]) -> Result<Vec<Derivatives>> {
+        Ok(cores.iter().map(|core| self.derivatives_of(core)).collect())
     }
 
-    fn pick(&self, core: &Core, ranks: Vec<Rank>) -> Result<Vec<Vec<(u32, Rank)>>> {
-        let routes = Self::routes(core);
-        let routes: Vec<_> =
-            routes.iter().map(|route| (route, self.product(core, route))).collect();
-        let pick = |mut rank: Rank| {
-            let (route, _) = routes.iter().find(|(_, ways)| ways.claims(&mut rank)).unwrap();
-            let split = |(place, &edge): (usize, &u32)| {
-                let ways = &core.edges[edge as usize].ways;
-                let rest = self.product(core, &route[place + 1..]);
-                let [own, later] = ways.claims_with(&rest, &mut rank).unwrap();
-                rank = later;
-                (edge, own)
-            };
-            route.iter().enumerate().map(split).collect()
-        };
-        Ok(ranks.into_iter().map(pick).collect())
+    fn pick(&self, cores: &[Core], ranks: Vec<Vec<Rank>>) -> Result<Vec<Vec<Route>>> {
+        Ok(cores.iter().zip(ranks).map(|(core, ranks)| self.pick_in(core, ranks)).collect())
     }
 
     fn forecast(&self, _: &[Core]) -> Result<Forecast> {

@@ -50,6 +50,7 @@ struct Shared {
     forecast_nanos: AtomicU64,
     expected_nanos: AtomicU64,
     done_nanos: AtomicU64,
+    preludes: AtomicU64,
 }
 
 impl Resources<'_> {
@@ -89,6 +90,16 @@ impl Resources<'_> {
         self.shared.held_bytes.load(Relaxed) as f64
     }
 
+    /// Runs work that must come before the rest of the job can be announced, and so is no progress.
+    pub(crate) fn prelude<R>(&self, work: impl FnOnce() -> R) -> R {
+        let Shared { forecast_nanos, expected_nanos, done_nanos, preludes, .. } = &*self.shared;
+        preludes.fetch_add(1, Relaxed);
+        let result = work();
+        [forecast_nanos, expected_nanos, done_nanos].iter().for_each(|it| it.store(0, Relaxed));
+        preludes.fetch_sub(1, Relaxed);
+        result
+    }
+
     /// Announces work of a forecast duration, which calls of `advance` then use up.
     pub(crate) fn expect(&self, seconds: f64) {
         self.announce(seconds, seconds);
@@ -120,7 +131,8 @@ impl Resources<'_> {
     pub(crate) fn check(&self) -> Result<()> {
         let Some(hook) = self.hook else { return Ok(()) };
         let expected = self.shared.expected_nanos.load(Relaxed);
-        let done = self.shared.done_nanos.load(Relaxed).min(expected);
+        let most = if self.shared.preludes.load(Relaxed) > 0 { 0 } else { expected };
+        let done = self.shared.done_nanos.load(Relaxed).min(most);
         let forecast =
             (expected > 0).then(|| Duration::from_nanos(self.shared.forecast_nanos.load(Relaxed)));
         match hook(Progress { done: done as f64 / expected.max(1) as f64, forecast }) {

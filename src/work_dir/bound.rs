@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::acyclic::Acyclic;
-use crate::census::Measure;
+use crate::census::{Measure, bits_of_length};
 use crate::error::Result;
 use crate::model::{Cell, Length, Maze, Move, Moves, Question};
 use crate::reduce::Reduction;
@@ -20,8 +20,7 @@ pub(crate) fn count_bits(maze: &Maze, question: &Question, resources: &Resources
         one_way_bits(maze, question)
     };
     Ok(match question.length {
-        // There are four ways to start, and fewer than 2^1.6 to go on.
-        Length::Between(_, most) => bits.min(most.saturating_mul(8) / 5 + 2),
+        Length::Between(_, most) => bits.min(bits_of_length(most)),
         Length::Shortest | Length::Longest => bits,
     })
 }

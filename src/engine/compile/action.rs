@@ -35,7 +35,7 @@ impl Rule {
     }
 
     /// As the other region sees it.
-    pub(crate) fn transposed(&self) -> Self {
+    pub(super) fn transposed(&self) -> Self {
         Self([0, 1, 2].map(|theirs| self.0.map(|row| row[theirs])))
     }
 

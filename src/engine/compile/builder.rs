@@ -3,7 +3,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::action::Action;
-use super::diagram::{self, Diagrams, Halves};
+use super::closing::Closing;
+use super::diagram::{Diagrams, Halves};
 use super::program::{Kind, Op, Program, Register, Term};
 use crate::engine::patterns::{Link, Patterns};
 use crate::engine::shape::{self, Shape, Slot};
@@ -140,15 +141,14 @@ impl StepBuilder {
 
 /// From the block of one word with so many loose ends, tip included, to one number for each pattern
 /// of the other region: the sum of the entries that make a single path with it.
-pub(crate) fn closing_program(ends: usize, patterns: &Patterns) -> Program {
-    let glued = ends - usize::from(ends.is_multiple_of(2));
-    let facing = patterns.all(ends).iter().map(|&bits| diagram::split(bits, ends, glued)[0]);
-    let mut facing: Vec<(usize, u64)> = facing.enumerate().collect();
+pub(crate) fn closing_program(closing: &Closing, ends: usize, patterns: &Patterns) -> Program {
+    let facing = patterns.all(ends).iter().map(|&bits| closing.half_diagram(bits, ends));
+    let mut facing: Vec<_> = facing.enumerate().collect();
     // In this order the tree of halves is walked depth first, and few blocks are live at once.
-    facing.sort_unstable_by_key(|half| half.1.reverse_bits());
+    facing.sort_unstable_by_key(|(_, (bits, _))| bits.reverse_bits());
     let (mut halves, mut writer) = (Halves::default(), Writer::default());
     let leaves: Vec<_> =
-        facing.iter().map(|&(index, bits)| (index, halves.find(0, bits, glued))).collect();
+        facing.iter().map(|&(index, (bits, glued))| (index, halves.find(0, bits, glued))).collect();
     let input = writer.op(ends as u8, None, Kind::Load(0), 0);
     let capped = writer.caps(&halves, 0, &[Some(input)]);
     for (index, half) in leaves {

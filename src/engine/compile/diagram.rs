@@ -53,7 +53,7 @@ impl Halves {
 
 /// The string without the strand that is tied last, and the position of that cap. Strands that go
 /// round the circle, as they may past a buried tip, are tied after all others.
-fn last_cap(bits: u64, ends: usize) -> Option<(u64, u8)> {
+pub(super) fn last_cap(bits: u64, ends: usize) -> Option<(u64, u8)> {
     let (mut open, mut last, mut last_around) = (0, None, None);
     for end in 0..ends {
         if bits >> end & 1 == 1 {

@@ -5,21 +5,30 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::action::{Action, Entries, Gluing, Rule, slot};
-use super::tolls::{Purpose, Tolls};
+use super::closing::Closing;
+use super::omissions::Omissions;
+use super::side::{Run, Side, Source};
+use super::span::Span;
+use super::tolls::{Purpose, TOLL, Tolls};
 use crate::census::Tally;
-use crate::engine::cost::{self, Defect, Extent, Work};
-use crate::engine::plan::{Graph, Post, Tree};
-use crate::engine::shape::{Shape, Slot};
+use crate::engine::cost::{self, Work};
+use crate::engine::plan::{Graph, Plan, Post, Symmetry, Tree};
+use crate::engine::shape::Shape;
 
 /// Where a join finds the numbers to multiply by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operand {
-    /// The ways along an edge of the core, less so many moves.
-    Edge { edge: u32, discount: u8 },
-    /// One path of −2 moves, for bypassing this vertex.
-    Toll(u32),
+    /// The ways along the core's edge with this number, less so many moves. The numbers after the
+    /// edges' are the vertices' tolls, which have one way.
+    Single { number: u32, discount: u8 },
     /// A table's entries, read from slot `start` on.
     Table { table: usize, start: usize },
+}
+
+impl Operand {
+    pub(crate) fn table(self) -> Option<usize> {
+        if let Self::Table { table, .. } = self { Some(table) } else { None }
+    }
 }
 
 /// Applies an action to the table `below`, or to that of the empty region, from slot `start` on.
@@ -33,105 +42,33 @@ pub(super) struct Join {
     pub(super) toll: Option<Operand>,
 }
 
+impl Join {
+    pub(super) fn operands(self) -> impl Iterator<Item = Operand> {
+        self.operand.into_iter().chain(self.toll)
+    }
+
+    /// The nodes that it reads.
+    pub(super) fn inputs(self) -> impl Iterator<Item = usize> {
+        self.below.into_iter().chain(self.operand.and_then(Operand::table))
+    }
+}
+
 pub(super) struct Node {
     pub(super) join: Join,
+    /// The first node with the same table.
+    original: usize,
     pub(super) shape: Shape,
     pub(super) bits: f64,
+    pub(super) span: Span,
     pub(super) work: Work,
 }
 
-/// The last join, of two tables with the same boundary.
-pub(crate) struct Closing {
-    pub(crate) tables: [usize; 2],
-    /// From these slots on, the second table has the first's vertices backwards. Tips come last.
-    pub(crate) starts: [usize; 2],
-    pub(crate) rules: SmallVec<[Rule; 2]>,
-    /// A bound on the length of the total.
-    pub(crate) bits: f64,
-    /// The moves that the tolls have taken off every path.
-    pub(crate) rebate: usize,
-    pub(crate) work: Work,
-}
-
-/// Each node comes after those that it reads.
+/// Each node comes after those that it reads. Some may go unread.
 pub(super) struct Joins {
     pub(super) nodes: Vec<Node>,
     pub(super) actions: Vec<Action>,
     pub(super) closing: Closing,
-}
-
-/// A region: its boundary in order, with `None` for a tip, and where its table comes from.
-#[derive(Default)]
-struct Side {
-    boundary: Vec<Option<Post>>,
-    source: Source,
-    buried: bool,
-    bits: f64,
-}
-
-#[derive(Clone, Copy, Default)]
-enum Source {
-    #[default]
-    Empty,
-    Leaf(u32),
-    Node(usize),
-}
-
-/// The run of one boundary that another shares.
-#[derive(Default)]
-struct Run {
-    start: usize,
-    /// Ours and theirs.
-    posts: SmallVec<[[Post; 2]; 4]>,
-    encloses_tip: bool,
-}
-
-impl Side {
-    fn post_at(&self, vertex: u32) -> Option<Post> {
-        self.boundary.iter().flatten().copied().find(|post| post.vertex == vertex)
-    }
-
-    fn tip(&self) -> Option<usize> {
-        self.boundary.iter().position(Option::is_none)
-    }
-
-    fn shape(&self) -> Shape {
-        let slots = self.boundary.iter().map(|post| post.map_or(Slot::Tip, slot)).collect();
-        Shape { slots, buried: self.buried }
-    }
-
-    fn extent(&self) -> Extent {
-        let posts = self.boundary.iter().flatten();
-        let ternary = posts.clone().filter(|&&post| slot(post) == Slot::Ternary).count();
-        let exposed = if self.tip().is_some() { Defect::Exposed } else { Defect::None };
-        let defect = if self.buried { Defect::Buried } else { exposed };
-        let is_leaf = matches!(self.source, Source::Leaf(_));
-        Extent::new(posts.count(), ternary, defect, self.bits as f32, is_leaf)
-    }
-
-    fn run_shared_with(&self, other: &Self) -> Run {
-        let shared = self
-            .boundary
-            .iter()
-            .enumerate()
-            .filter_map(|(place, &post)| Some((place, [post?, other.post_at(post?.vertex)?])));
-        let mut shared: SmallVec<[_; 4]> = shared.collect();
-        let Some(&last) = shared.last() else { return Run::default() };
-        let len = self.boundary.len();
-        let gap = |from: usize, to: usize| (to + len - from - 1) % len;
-        // The run goes on from one vertex to the next if both regions cross the face between.
-        let continues = |(from, before): (usize, [Post; 2]), (to, after): (usize, [Post; 2])| {
-            let is_next = gap(from, to) == usize::from(self.boundary[(from + 1) % len].is_none());
-            is_next && before[0].exit() == before[1].entry() && after[0].entry() == after[1].exit()
-        };
-        let befores = std::iter::once(last).chain(shared.iter().copied());
-        let first = befores.zip(&shared).position(|(before, &after)| !continues(before, after));
-        let after_tip = || shared.iter().position(|post| Some(post.0) > self.tip()).unwrap_or(0);
-        let first = first.unwrap_or_else(after_tip);
-        shared.rotate_left(first);
-        let encloses_tip = shared.windows(2).any(|pair| gap(pair[0].0, pair[1].0) > 0);
-        Run { start: shared[0].0, posts: shared.iter().map(|post| post.1).collect(), encloses_tip }
-    }
+    pub(super) omissions: Omissions,
 }
 
 struct Lowering<'a> {
@@ -140,63 +77,67 @@ struct Lowering<'a> {
     tolls: Tolls,
     nodes: Vec<Node>,
     actions: Vec<Action>,
+    omissions: Omissions,
     known_joins: FxHashMap<Join, usize>,
     known_actions: FxHashMap<Action, usize>,
     known_ways: FxHashMap<&'a Tally, u32>,
 }
 
 impl Joins {
-    pub(super) fn new(graph: &Graph, tree: &Tree, purpose: Purpose) -> Self {
-        let (nodes, actions, known_joins, known_actions, known_ways) = Default::default();
-        let tolls = Tolls::new(graph, tree, purpose);
+    pub(super) fn new(graph: &Graph, Plan { tree, symmetry, .. }: &Plan, purpose: Purpose) -> Self {
+        let (nodes, actions, omissions) = Default::default();
+        let (known_joins, known_actions, known_ways) = Default::default();
         let mut lowering = Lowering {
             graph,
             purpose,
-            tolls,
+            tolls: Tolls::new(graph, tree, purpose),
             nodes,
             actions,
+            omissions,
             known_joins,
             known_actions,
             known_ways,
         };
-        let mut finished = Vec::new();
-        let mut sides_of = |lowering: &Lowering, node, result: Option<Side>| {
-            finished.extend(result);
-            tree.children(node).expect("a join has children").map(|child| {
-                match tree.children(child) {
-                    Some(_) => finished.pop().expect("children are finished first"),
-                    None => lowering.leaf(child),
-                }
-            })
-        };
-        let mut result = None;
-        for &node in tree.joins()[1..].iter().rev() {
-            result = Some(
-                lowering
-                    .join(sides_of(&lowering, node, result), lowering.tolls.by_join[node as usize]),
-            );
-        }
-        let closing = lowering.close(sides_of(&lowering, tree.root, result));
-        Self { nodes: lowering.nodes, actions: lowering.actions, closing }
+        let [first, second] = tree.children(tree.root).expect("the root separates the ends");
+        let second = lowering.half(tree, second, *symmetry == Some(Symmetry::Mirror));
+        let first = lowering.half(tree, first, false);
+        let closing = lowering.close([first, second]);
+        let Lowering { nodes, actions, omissions, .. } = lowering;
+        Self { nodes, actions, closing, omissions }
     }
 }
 
 impl Lowering<'_> {
-    fn leaf(&self, leaf: u32) -> Side {
-        let mut boundary: Vec<_> = self.graph.posts_of(leaf).map(Some).collect();
-        boundary.resize(2, None);
-        let edge = self.graph.core.edges.get(leaf as usize);
-        let bits = edge.map_or(0.0, |edge| cost::bits(&edge.ways));
-        Side { boundary, source: Source::Leaf(leaf), buried: false, bits }
+    fn half(&mut self, tree: &Tree, top: u32, is_flipped: bool) -> Side {
+        let mut finished = Vec::new();
+        for node in tree.joins_from(top).into_iter().rev() {
+            let side = |child| match tree.children(child) {
+                Some(_) => finished.pop().expect("children are finished first"),
+                None => self.leaf(child, is_flipped),
+            };
+            let sides = tree.children(node).expect("a join has children").map(side);
+            finished.push(self.join(sides, self.tolls.by_join[node as usize]));
+        }
+        let side = finished.pop().unwrap_or_else(|| self.leaf(top, is_flipped));
+        self.tabulated(side)
     }
 
-    /// The larger table is streamed past the smaller, unless that one has a tip to bury.
+    fn leaf(&self, leaf: u32, is_flipped: bool) -> Side {
+        let mut boundary: Vec<_> = self.graph.posts_of(leaf).map(Some).collect();
+        boundary.resize(2, None);
+        let mut side = Side { boundary, is_flipped, source: Source::Leaf(leaf), ..Side::default() };
+        if let Some(edge) = self.graph.core.edges.get(leaf as usize) {
+            let discount = isize::from(self.tolls.discount(edge));
+            side.bits = cost::bits(&edge.ways);
+            side.span = Span::of(edge.ways.terms().iter().map(|term| term.0 as isize - discount));
+        }
+        side
+    }
+
     fn join(&mut self, sides: [Side; 2], toll: Option<u32>) -> Side {
         let runs = [0, 1].map(|side| sides[side].run_shared_with(&sides[1 - side]));
-        let claims = [0, 1].map(|side| {
-            let is_leaf = matches!(sides[side].source, Source::Leaf(_));
-            (sides[side].buried || runs[side].encloses_tip, !is_leaf, sides[side].extent().size())
-        });
+        let claims = [0, 1]
+            .map(|side| sides[side].extent().claim(sides[side].buried || runs[side].encloses_tip));
         let ([first, second], [first_run, second_run]) = (sides, &runs);
         let (mut streamed, run, operand) = match claims[0] < claims[1] {
             true => (second, second_run, first),
@@ -217,17 +158,34 @@ impl Lowering<'_> {
         let run = side.run_shared_with(&other);
         let other_start = other.run_shared_with(&side).start;
         let extents = [side.extent(), other.extent()];
-        let stays = |posts: Option<&[Post; 2]>, is_cut: fn(Post, Post) -> bool| {
-            posts.filter(|posts| is_cut(posts[0], posts[1])).map(|posts| posts[0].with(posts[1]))
-        };
-        let kept = [
-            stays(run.posts.first(), |ours, theirs| ours.entry() != theirs.exit()),
-            stays(run.posts.last(), |ours, theirs| ours.exit() != theirs.entry()),
-        ];
+        let kept = [(run.posts.first(), 0), (run.posts.last(), 1)].map(|(posts, outwards)| {
+            let posts = posts.filter(|&&posts| !side.touches(posts)[outwards])?;
+            Some(posts[0].with(posts[1]))
+        });
         other.boundary.rotate_left(other_start);
+        let (rules, slots) = (self.rules(&run), other.shape().slots);
+        let own = other.boundary.drain(run.posts.len()..);
+        let produced = kept[0].map(Some).into_iter().chain(own).chain(kept[1].map(Some));
+
+        // An edge that only carries a loose end on to a new vertex may change no number.
+        if let (Source::Leaf(leaf), [Rule::MATCH], [None, None], None) =
+            (other.source, &rules[..], kept, toll)
+            && self.graph.core.edges.get(leaf as usize).is_some_and(|it| self.tolls.may_omit(it))
+        {
+            self.omissions.implied.push([leaf, run.posts[0][0].vertex]);
+            side.boundary.splice(run.start..=run.start, produced);
+            return side;
+        }
+        side.boundary.rotate_left(run.start);
+        side.boundary.splice(..run.posts.len(), produced);
+        side.bits += other.bits + run.posts.len().saturating_sub(1) as f64;
+        side.span = side.span + other.span + Span::of(toll.map(|_| -isize::from(TOLL)));
+
         let toll_at = run.posts.iter().position(|posts| Some(posts[0].vertex) == toll);
         let (entries, operand) = self.operand(other.source, other_start, toll_at);
-        let (rules, slots) = (self.rules(&run), other.shape().slots);
+        let first_toll = self.graph.core.edges.len() as u32;
+        let toll =
+            toll.map(|vertex| Operand::Single { number: first_toll + vertex, discount: TOLL });
         let gluing = Gluing {
             run: run.posts.iter().map(|posts| slot(posts[0])).collect(),
             rules,
@@ -235,52 +193,62 @@ impl Lowering<'_> {
             operand: slots,
             entries,
         };
-        let own = other.boundary.drain(run.posts.len()..);
-        let produced = kept[0].map(Some).into_iter().chain(own).chain(kept[1].map(Some));
-
-        // A plain edge that carries a loose end on to a new vertex changes no number.
-        let plain = Entries::Edge { compulsory: false, weighted: false, toll_at: None };
-        if entries == plain && gluing.rules[..] == [Rule::MATCH] && kept == [None; 2] {
-            side.boundary.splice(run.start..=run.start, produced);
-            return side;
-        }
-        side.boundary.rotate_left(run.start);
-        side.boundary.splice(..run.posts.len(), produced);
-        side.bits += other.bits + run.posts.len().saturating_sub(1) as f64;
         let work = Work::of_join(&extents[0], &extents[1], &side.extent());
-        // All tolls are the same number, and only a pass back tells them apart.
-        let toll =
-            toll.map(|vertex| Operand::Toll(if self.purpose.is_total() { 0 } else { vertex }));
         self.add_node(&mut side, run.start, Action::Glue(gluing), [operand, toll], work);
         side
     }
 
-    fn close(&mut self, sides: [Side; 2]) -> Closing {
-        let mut sides = sides.map(|side| self.tabulated(side));
+    fn close(&mut self, mut sides: [Side; 2]) -> Closing {
         let share_a_face = self.graph.tips_share_a_face();
         let work = Work::of_closing(&sides[0].extent(), &sides[1].extent(), share_a_face);
         if !share_a_face {
             sides.iter_mut().for_each(|side| self.bury(side));
         }
-        let run = sides[0].run_shared_with(&sides[1]);
-        let last = run.posts.last().map(|posts| posts[1]);
-        let start = sides[1].boundary.iter().position(|&post| post == last);
-        Closing {
-            tables: sides.each_ref().map(|side| Self::node(side).expect("both are tabulated")),
+        let (run, is_flipped) = (sides[0].run_shared_with(&sides[1]), sides[1].is_flipped);
+        let first = if is_flipped { run.posts.first() } else { run.posts.last() };
+        let start = sides[1].boundary.iter().position(|&post| post == first.map(|posts| posts[1]));
+        let tables = sides.each_ref().map(|side| side.node().expect("both are tabulated"));
+        let mut closing = Closing {
+            tables,
             starts: [run.start, start.expect("both have the same vertices")],
+            is_flipped,
             rules: self.rules(&run),
+            is_symmetric: false,
             rebate: self.tolls.rebate(),
             bits: sides[0].bits + sides[1].bits + (run.posts.len() - 1) as f64,
             work,
+        };
+        let [first, second] = tables.map(|table| &self.nodes[table]);
+        if first.original == second.original && closing.treats_sides_alike(first.shape.slots.len())
+        {
+            (closing.tables, closing.is_symmetric) = ([tables[0]; 2], true);
+            if !self.purpose.is_total() {
+                self.omissions.twins = self.twins(tables);
+            }
         }
+        closing
+    }
+
+    /// For each weight under the first of two nodes that read alike, that under the second.
+    fn twins(&self, tops: [usize; 2]) -> Vec<Option<u32>> {
+        let mut twins = vec![None; self.graph.core.edges.len() + self.graph.core.vertices.len()];
+        let mut pending = vec![(tops[0], tops[1])];
+        while let Some((ours, theirs)) = pending.pop() {
+            let [ours, theirs] = [ours, theirs].map(|node| self.nodes[node].join);
+            pending.extend(ours.inputs().zip(theirs.inputs()));
+            for pair in ours.operands().zip(theirs.operands()) {
+                if let (Operand::Single { number, .. }, Operand::Single { number: twin, .. }) = pair
+                {
+                    twins[number as usize] = Some(twin);
+                }
+            }
+        }
+        twins
     }
 
     fn tabulated(&mut self, side: Side) -> Side {
-        if matches!(side.source, Source::Leaf(_)) {
-            self.glue(Side::default(), side, None)
-        } else {
-            side
-        }
+        let empty = Side { is_flipped: side.is_flipped, ..Side::default() };
+        if side.node().is_none() { self.glue(empty, side, None) } else { side }
     }
 
     fn bury(&mut self, side: &mut Side) {
@@ -297,33 +265,25 @@ impl Lowering<'_> {
     }
 
     fn operand(
-        &mut self,
+        &self,
         source: Source,
         start: usize,
         toll_at: Option<usize>,
     ) -> (Entries, Option<Operand>) {
-        let leaf = match source {
+        let number = match source {
             Source::Node(table) => return (Entries::Table, Some(Operand::Table { table, start })),
             Source::Leaf(leaf) => leaf,
             Source::Empty => unreachable!("the empty region is only ever streamed"),
         };
-        let Some(edge) = self.graph.core.edges.get(leaf as usize) else {
+        let Some(edge) = self.graph.core.edges.get(number as usize) else {
             return (Entries::Pendant, None);
         };
-        let operand = self.tolls.discount(edge).map(|discount| {
-            let alike = *self.known_ways.entry(&edge.ways).or_insert(leaf);
-            Operand::Edge { edge: if self.purpose.is_total() { alike } else { leaf }, discount }
-        });
-        (
-            Entries::Edge { compulsory: edge.compulsory, weighted: operand.is_some(), toll_at },
-            operand,
-        )
+        let (weighted, discount) = (self.tolls.is_weighted(edge), self.tolls.discount(edge));
+        let entries = Entries::Edge { compulsory: edge.compulsory, weighted, toll_at };
+        (entries, weighted.then_some(Operand::Single { number, discount }))
     }
 
-    fn node(side: &Side) -> Option<usize> {
-        if let Source::Node(node) = side.source { Some(node) } else { None }
-    }
-
+    /// A pass back tells equal joins apart, so only a total shares them.
     fn add_node(
         &mut self,
         side: &mut Side,
@@ -336,12 +296,31 @@ impl Lowering<'_> {
             self.actions.push(action.clone());
             self.actions.len() - 1
         });
-        let join = Join { below: Self::node(side), start, action, operand, toll };
-        let mut node = *self.known_joins.entry(join).or_insert(self.nodes.len());
-        if node == self.nodes.len() || !self.purpose.is_total() {
-            node = self.nodes.len();
-            self.nodes.push(Node { join, shape: side.shape(), bits: side.bits, work });
+        let join = Join { below: side.node(), start, action, operand, toll };
+        let (alike, new) = (self.first_alike(join), self.nodes.len());
+        let original = *self.known_joins.entry(alike).or_insert(new);
+        let node = if self.purpose.is_total() { original } else { new };
+        if node == new {
+            let (shape, bits, span) = (side.shape(), side.bits, side.span);
+            self.nodes.push(Node { join, original, shape, bits, span, work });
         }
         side.source = Source::Node(node);
+    }
+
+    /// The same join, of the first tables and weights that have the same numbers.
+    fn first_alike(&mut self, join: Join) -> Join {
+        let edges = &self.graph.core.edges;
+        let mut alike = |operand| match operand {
+            Operand::Table { table, start } => {
+                Operand::Table { table: self.nodes[table].original, start }
+            }
+            Operand::Single { number, discount } => {
+                let first = |ways| *self.known_ways.entry(ways).or_insert(number);
+                let number = edges.get(number as usize).map(|edge| &edge.ways).map(first);
+                Operand::Single { number: number.unwrap_or(edges.len() as u32), discount }
+            }
+        };
+        let (operand, toll) = (join.operand.map(&mut alike), join.toll.map(alike));
+        Join { below: join.below.map(|below| self.nodes[below].original), operand, toll, ..join }
     }
 }

@@ -6,14 +6,19 @@
 
 mod action;
 mod builder;
+mod closing;
 mod diagram;
 mod joins;
+mod omissions;
 mod program;
 mod schedule;
+mod side;
+mod span;
 mod tolls;
 
 pub(super) use builder::closing_program;
-pub(super) use joins::{Closing, Operand};
+pub(super) use closing::Closing;
+pub(super) use joins::Operand;
 pub(super) use program::{Kind, Op, Program, Register};
 pub(super) use schedule::{Schedule, Step};
 pub(super) use tolls::Purpose;

@@ -53,6 +53,10 @@ pub(crate) struct Program {
 }
 
 impl Program {
+    pub(crate) fn terms(&self, range: &Range<u32>) -> &[Term] {
+        &self.terms[range.start as usize..range.end as usize]
+    }
+
     /// Gives registers to the values, which so far are numbered from 0 up to `values`. Unless
     /// `reuse`, each keeps its register to the end.
     ///

@@ -10,9 +10,12 @@ use rustc_hash::FxHashMap;
 
 use super::action::Action;
 use super::builder::{LoadOrder, StepBuilder};
+use super::closing::Closing;
 use super::diagram::{self, Diagrams};
-use super::joins::{Closing, Joins, Node, Operand};
+use super::joins::{Joins, Node, Operand};
+use super::omissions::Omissions;
 use super::program::Program;
+use super::span::Span;
 use super::tolls::Purpose;
 use crate::engine::cost::{self, Work};
 use crate::engine::patterns::Patterns;
@@ -56,6 +59,7 @@ pub(crate) struct Step {
     pub(crate) entries: f64,
     /// A bound on the length of the result's numbers.
     pub(crate) bits: f64,
+    pub(crate) span: Span,
     pub(crate) work: Work,
     /// The most entries that the table has at any point of the step.
     pub(crate) most_entries: f64,
@@ -76,6 +80,7 @@ pub(crate) struct Schedule {
     /// Each comes after those that it reads.
     pub(crate) steps: Vec<Step>,
     pub(crate) closing: Closing,
+    pub(crate) omissions: Omissions,
     pub(crate) effort: Effort,
     /// How many steps have each recipe.
     pub(crate) recipe_uses: Vec<usize>,
@@ -92,18 +97,19 @@ impl Schedule {
         purpose: Purpose,
         lanes_per_residue: f64,
     ) -> Self {
-        let Joins { nodes, actions, mut closing } = Joins::new(graph, &plan.tree, purpose);
+        let Joins { nodes, actions, mut closing, omissions } = Joins::new(graph, plan, purpose);
         let mut readers = vec![0; nodes.len()];
-        for node in &nodes {
-            let operand = node.join.operand.and_then(Operand::table);
-            node.join.below.into_iter().chain(operand).for_each(|read| readers[read] += 1);
-        }
         closing.tables.iter().for_each(|&read| readers[read] += 1);
+        for (index, node) in nodes.iter().enumerate().rev() {
+            if readers[index] > 0 {
+                node.join.inputs().for_each(|read| readers[read] += 1);
+            }
+        }
 
         let entries: Vec<f64> = nodes.iter().map(|node| node.shape.entries()).collect();
         let mut steps: Vec<Step> = Vec::new();
-        let mut step_of = Vec::with_capacity(nodes.len());
-        for (index, node) in nodes.iter().enumerate() {
+        let mut step_of = vec![usize::MAX; nodes.len()];
+        for (index, node) in nodes.iter().enumerate().filter(|node| readers[node.0] > 0) {
             let action = &actions[node.join.action];
             let operand_entries =
                 node.join.operand.map_or(0.0, |it| it.table().map_or(1.0, |table| entries[table]));
@@ -121,7 +127,7 @@ impl Schedule {
             steps[step].push(node, index, action, entries[index]);
             steps[step].is_fusable &= is_small;
             steps[step].operand_entries += operand_entries;
-            step_of.push(step);
+            step_of[index] = step;
         }
 
         // So far tables are known by their nodes.
@@ -141,7 +147,7 @@ impl Schedule {
         }
         closing.tables = closing.tables.map(|node| step_of[node]);
         let diagrams = actions.iter().map(|_| OnceLock::new()).collect();
-        Self { steps, closing, effort: plan.effort, recipe_uses, actions, diagrams }
+        Self { steps, closing, omissions, effort: plan.effort, recipe_uses, actions, diagrams }
     }
 
     pub(crate) fn programs(&self, step: &Step, reuse: bool, patterns: &Patterns) -> [Program; 2] {
@@ -246,12 +252,6 @@ impl Schedule {
     }
 }
 
-impl Operand {
-    pub(crate) fn table(self) -> Option<usize> {
-        if let Self::Table { table, .. } = self { Some(table) } else { None }
-    }
-}
-
 impl Step {
     /// The tables that it reads.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = usize> {
@@ -285,6 +285,7 @@ impl Step {
             origin: node.join.start,
             entries,
             bits: 0.0,
+            span: Span::default(),
             work: Work::default(),
             most_entries: entries,
             is_fusable: true,
@@ -336,13 +337,14 @@ impl Step {
         let (before, after) = (self.shape.slots.len(), node.shape.slots.len());
         let at = (node.join.start + before - self.origin) % before.max(1);
         self.recipe.actions.push((at, node.join.action));
-        self.operands.extend(node.join.operand.into_iter().chain(node.join.toll));
+        self.operands.extend(node.join.operands());
         self.window_len = self.window_len + after - before;
         let is_turned = at + action.consumed() > before;
         self.origin = if is_turned { 0 } else { (after - at) % after };
         self.recipe.is_whole = self.window_len == after;
         self.shape = node.shape.rotated(self.origin);
-        (self.entries, self.bits, self.last_node) = (entries, node.bits, index);
+        (self.entries, self.last_node) = (entries, index);
+        (self.bits, self.span) = (node.bits, node.span);
         self.most_entries = self.most_entries.max(entries);
         self.work.setup += node.work.setup;
         self.work.per_plane += node.work.per_plane;

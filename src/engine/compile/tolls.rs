@@ -10,6 +10,9 @@
 use crate::census::{Edge, Tally};
 use crate::engine::plan::{Graph, Tree};
 
+/// The moves that bypassing a vertex takes off a path.
+pub(super) const TOLL: u8 = 2;
+
 /// What a schedule is for, which decides where it has weights.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -19,13 +22,14 @@ pub(crate) enum Purpose {
     Lengths,
     /// The derivatives of a count.
     Heat,
-    /// Any pass back over the tables: every edge has a weight of its own.
-    Retrace,
+    /// The derivatives under any measure: every edge has a weight of its own.
+    Derivatives,
+    /// Paths from ranks: so has every edge that does not follow from the others.
+    Pick,
 }
 
 impl Purpose {
-    /// If so, equal work is shared and two halves meet in a closing. If not, the plan takes a pendant
-    /// last, and the table before it has the total as its one entry.
+    /// If not, a pass runs back over the tables.
     pub(crate) fn is_total(self) -> bool {
         matches!(self, Self::Count | Self::Lengths)
     }
@@ -35,21 +39,27 @@ pub(super) struct Tolls {
     purpose: Purpose,
     /// For each node of the tree, the vertex whose toll it charges.
     pub(super) by_join: Vec<Option<u32>>,
-    has_toll: Vec<bool>,
+    /// For each vertex, whether its edges are a move shorter.
+    is_discounted: Vec<bool>,
+    rebate: usize,
 }
 
 impl Tolls {
     /// A vertex can have a toll if it is a single edge that settles whether paths bypass it.
     pub(super) fn new(graph: &Graph, tree: &Tree, purpose: Purpose) -> Self {
         let core = graph.core;
-        let is_wanted = |vertex: u32| {
-            let at = &core.vertices[vertex as usize];
-            let steps =
-                at.edges.iter().filter(|&&edge| core.edges[edge as usize].is_one_move).count();
-            let is_black = (at.cell.row + at.cell.col).is_multiple_of(2);
-            steps > 1 && !core.ends.contains(&vertex) && (purpose == Purpose::Heat || is_black)
+        let is_black = |vertex: u32| {
+            let cell = core.vertices[vertex as usize].cell;
+            (cell.row + cell.col).is_multiple_of(2)
         };
-        let (mut by_join, mut has_toll) =
+        let is_wanted = |vertex: u32| {
+            let edges = core.vertices[vertex as usize].edges.iter();
+            let steps = edges.filter(|&&edge| core.edges[edge as usize].is_one_move).count();
+            steps > 1
+                && !core.ends.contains(&vertex)
+                && (purpose == Purpose::Heat || is_black(vertex))
+        };
+        let (mut by_join, mut is_discounted) =
             (vec![None; tree.len()], vec![false; core.vertices.len()]);
         if matches!(purpose, Purpose::Lengths | Purpose::Heat) {
             for join in tree.joins() {
@@ -66,25 +76,45 @@ impl Tolls {
                 by_join[join as usize] = settled
                     .filter(|vertex| vertices.contains(vertex))
                     .find(|&vertex| is_wanted(vertex));
-                by_join[join as usize].inspect(|&vertex| has_toll[vertex as usize] = true);
             }
         }
-        Self { purpose, by_join, has_toll }
+        // Every path has one edge at each end, which therefore needs no toll.
+        let ends =
+            core.ends.into_iter().filter(|&end| purpose == Purpose::Lengths && is_black(end));
+        let tolls = by_join.iter().flatten().map(|&vertex| (vertex, TOLL));
+        let mut rebate = 0;
+        for (vertex, moves) in tolls.chain(ends.map(|end| (end, 1))) {
+            is_discounted[vertex as usize] = true;
+            rebate += usize::from(moves);
+        }
+        Self { purpose, by_join, is_discounted, rebate }
     }
 
     /// The moves by which every path has been shortened.
     pub(super) fn rebate(&self) -> usize {
-        2 * self.has_toll.iter().filter(|&&has| has).count()
+        self.rebate
     }
 
-    /// The moves taken off an edge's ways; `None` if it needs no weight.
-    pub(super) fn discount(&self, edge: &Edge) -> Option<u8> {
-        let tolls = edge.vertices.iter().filter(|&&vertex| self.has_toll[vertex as usize]).count();
-        let is_plain = match self.purpose {
-            Purpose::Count | Purpose::Lengths => edge.ways == Tally::term(tolls, 1_u8.into()),
-            Purpose::Heat => edge.is_one_move && tolls == 2,
-            Purpose::Retrace => false,
-        };
-        (!is_plain).then_some(tolls as u8)
+    /// The moves taken off an edge's ways.
+    pub(super) fn discount(&self, edge: &Edge) -> u8 {
+        edge.vertices.iter().map(|&vertex| u8::from(self.is_discounted[vertex as usize])).sum()
+    }
+
+    pub(super) fn is_weighted(&self, edge: &Edge) -> bool {
+        match self.purpose {
+            Purpose::Count | Purpose::Lengths => !self.weighs_one(edge),
+            Purpose::Heat => !edge.is_one_move || self.discount(edge) < 2,
+            Purpose::Derivatives | Purpose::Pick => true,
+        }
+    }
+
+    /// Whether no join need add the edge, where paths have no choice but to take it or to leave it.
+    pub(super) fn may_omit(&self, edge: &Edge) -> bool {
+        let follows = self.purpose == Purpose::Pick && self.weighs_one(edge);
+        !edge.compulsory && (follows || !self.is_weighted(edge))
+    }
+
+    fn weighs_one(&self, edge: &Edge) -> bool {
+        edge.ways == Tally::term(self.discount(edge).into(), 1_u8.into())
     }
 }

@@ -8,29 +8,24 @@
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::radix::MixedRadix;
+use super::digit::{Digit, SCORE_ZERO, add};
+use super::radix::{self, MixedRadix};
 use super::transform::{self, Roots};
 use super::{Modulus, primes};
 use crate::census::{Measure, Tally};
 use crate::engine::cost;
 use crate::error::{Error, Result};
 
-/// The score of a path of no moves. Better paths score higher, and no path scores 0.
-pub(crate) const SCORE_ZERO: u32 = 1 << 31;
-
-/// What one lane holds: a residue, and a score if the measure is a best length.
-pub(crate) type Digit = [u32; 2];
-
 pub(crate) struct Coding {
     pub(crate) measure: Measure,
     pub(crate) moduli: Vec<Modulus>,
     /// Whether the moduli but the last are enough for the true numbers. The last is their check.
-    pub(crate) is_exact: bool,
+    is_exact: bool,
     radix: MixedRadix,
     /// Lanes for each modulus.
-    points: usize,
+    pub(crate) points: usize,
     /// The difference between one possible length and the next.
-    stride: usize,
+    pub(crate) stride: usize,
     roots: Vec<Roots>,
 }
 
@@ -84,7 +79,7 @@ impl Coding {
             moduli,
             is_exact,
             points: 1,
-            stride: 0,
+            stride: 1,
             roots: Vec::new(),
         }
     }
@@ -102,17 +97,23 @@ impl Coding {
     }
 
     /// Whether lanes are residues of whole numbers, so that a few lanes imply the others.
-    pub(crate) fn can_grow(&self) -> bool {
+    pub(crate) fn has_whole_numbers(&self) -> bool {
         self.is_exact && self.roots.is_empty()
+    }
+
+    /// The root of unity of a lane's prime, for counts by length.
+    pub(crate) fn roots(&self, lane: usize) -> &Roots {
+        &self.roots[lane / self.points]
     }
 
     /// The tally may remember more than this coding's measure does.
     pub(crate) fn encode(&self, tally: &Tally, lane: usize) -> Digit {
         let score = if self.has_scores() { SCORE_ZERO } else { 0 };
+        let modulus = self.modulus(lane);
         let term = |(length, count): &(usize, BigUint)| {
-            self.lengthen([self.modulus(lane).reduce(count), score], lane, *length as isize)
+            self.lengthen([modulus.reduce(count), score], lane, *length as isize)
         };
-        tally.terms().iter().map(term).fold([0, 0], |sum, more| self.add(lane, sum, more))
+        tally.terms().iter().map(term).fold([0, 0], |sum, more| add(modulus, sum, more))
     }
 
     /// The same paths, each so many moves longer.
@@ -121,51 +122,50 @@ impl Coding {
             Measure::Shortest if score != 0 => [residue, score.wrapping_add_signed(-moves as i32)],
             Measure::Longest if score != 0 => [residue, score.wrapping_add_signed(moves as i32)],
             Measure::UpTo(_) => {
-                let power =
-                    self.roots[lane / self.points].power((lane % self.points) as isize * moves);
+                let power = self.roots(lane).power((lane % self.points) as isize * moves);
                 [if residue == 1 { power } else { self.modulus(lane).mul(residue, power) }, 0]
             }
             _ => [residue, score],
         }
     }
 
-    pub(crate) fn add(&self, lane: usize, one: Digit, other: Digit) -> Digit {
-        match one[1].cmp(&other[1]) {
-            std::cmp::Ordering::Less => other,
-            std::cmp::Ordering::Equal => [self.modulus(lane).add(one[0], other[0]), one[1]],
-            std::cmp::Ordering::Greater => one,
-        }
-    }
-
-    /// From all lanes, checked against the spare residue. No length may be below `shortest`.
+    /// From enough lanes and a spare, which checks them. No length may be below `shortest`.
     pub(crate) fn decode(&self, digits: &[Digit], shortest: usize) -> Result<Tally> {
-        self.decode_with(digits, shortest, |residues| {
-            match self.radix.number(&self.moduli, residues) {
-                (_, 1..) if self.is_exact => Err(Error::Mismatch),
-                (number, _) => Ok(number),
-            }
-        })
+        let mut agrees = true;
+        let tally = self.decode_with(digits, shortest, |highest| agrees &= highest == 0);
+        if agrees || !self.is_exact { Ok(tally) } else { Err(Error::Mismatch) }
     }
 
     /// From as many lanes as the numbers are known to need.
     pub(crate) fn decode_unchecked(&self, digits: &[Digit]) -> Tally {
-        self.decode_with(digits, 0, |residues| Ok(self.radix.number(&self.moduli, residues).0))
-            .unwrap_or_default()
+        self.decode_with(digits, 0, drop)
     }
 
-    fn decode_with(
-        &self,
-        digits: &[Digit],
-        shortest: usize,
-        number: impl Fn(&mut dyn Iterator<Item = u32>) -> Result<BigUint>,
-    ) -> Result<Tally> {
+    /// An upper bound on the bits of whole numbers, each given by its first residues.
+    pub(crate) fn most_bits(&self, numbers: impl Iterator<Item: Iterator<Item = u32>>) -> f64 {
+        let leading = numbers.filter_map(|residues| {
+            let digits = self.radix.digits(&self.moduli, residues);
+            digits.into_iter().enumerate().rfind(|digit| digit.1 > 0)
+        });
+        let (place, digit) = leading.max().unwrap_or_default();
+        let factors = self.moduli[..place].iter().map(|prime| prime.value).chain([digit + 1]);
+        factors.map(|factor| f64::from(factor).log2()).sum()
+    }
+
+    /// `check` sees what the last prime adds to each number.
+    fn decode_with(&self, digits: &[Digit], shortest: usize, mut check: impl FnMut(u32)) -> Tally {
+        let mut number = |residues: &mut dyn Iterator<Item = u32>| {
+            let digits = self.radix.digits(&self.moduli, residues);
+            check(digits[digits.len() - 1]);
+            radix::number(&digits, &self.moduli)
+        };
         let Measure::UpTo(most) = self.measure else {
-            let count = number(&mut digits.iter().map(|digit| digit[0]))?;
-            return Ok(match digits[0][1] {
+            let count = number(&mut digits.iter().map(|digit| digit[0]));
+            return match digits[0][1] {
                 0 if count.is_zero() => Tally::default(),
                 0 => Tally::term(0, count),
                 score => Tally::term(score.abs_diff(SCORE_ZERO) as usize, count),
-            });
+            };
         };
         let interpolate = |(digits, roots): (&[Digit], &Roots)| {
             roots.interpolate(&digits.iter().map(|digit| digit[0]).collect::<Vec<_>>(), shortest)
@@ -174,9 +174,7 @@ impl Coding {
             digits.chunks(self.points).zip(&self.roots).map(interpolate).collect();
         let lengths = (shortest..=most).step_by(self.stride).take(self.points).enumerate();
         lengths
-            .map(|(index, length)| {
-                Ok((length, number(&mut residues.iter().map(|all| all[index]))?))
-            })
+            .map(|(index, length)| (length, number(&mut residues.iter().map(|all| all[index]))))
             .collect()
     }
 }

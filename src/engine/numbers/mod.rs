@@ -1,10 +1,13 @@
 //! Between tallies and the machine words that tables hold.
 
 mod coding;
+mod digit;
 mod modulus;
 mod radix;
 mod transform;
 
-pub(super) use coding::{Coding, Digit, SCORE_ZERO};
+pub(super) use coding::Coding;
+pub(super) use digit::{Digit, SCORE_ZERO, add, mul};
 pub(super) use modulus::Modulus;
 pub(crate) use modulus::{MODULUS_LIMIT, primes};
+pub(super) use transform::Roots;

@@ -58,6 +58,21 @@ impl Modulus {
         self.pow(number, self.value - 2)
     }
 
+    /// With one inversion for all.
+    pub(crate) fn invert_all(self, numbers: &[u32]) -> Vec<u32> {
+        let mut product = 1;
+        let before = |&number: &u32| {
+            let with_it = self.mul(product, number);
+            std::mem::replace(&mut product, with_it)
+        };
+        let mut inverses: Vec<u32> = numbers.iter().map(before).collect();
+        let mut inverse = self.invert(product);
+        for (before, &number) in inverses.iter_mut().zip(numbers).rev() {
+            (*before, inverse) = (self.mul(*before, inverse), self.mul(inverse, number));
+        }
+        inverses
+    }
+
     pub(crate) fn reduce(self, number: &BigUint) -> u32 {
         if let Some(small) = u32::try_from(number).ok().filter(|&small| small < self.value) {
             return small;

@@ -14,6 +14,8 @@ use super::Modulus;
 /// The rows of so many primes take 8 MB. Any further rows are worked out each time.
 const KEPT_ROWS: usize = 2048;
 
+pub(super) type Digits = SmallVec<[u32; 16]>;
+
 /// For each prime, modulo that prime: the earlier place values, and the inverse of its own.
 pub(super) struct MixedRadix(Vec<OnceLock<Vec<u32>>>);
 
@@ -22,13 +24,9 @@ impl MixedRadix {
         Self(primes.iter().take(KEPT_ROWS).map(|_| OnceLock::new()).collect())
     }
 
-    /// The number with these residues modulo the first of the `primes`, and its last digit.
-    pub(super) fn number(
-        &self,
-        primes: &[Modulus],
-        residues: impl Iterator<Item = u32>,
-    ) -> (BigUint, u32) {
-        let mut digits = SmallVec::<[u32; 16]>::new();
+    /// The digits, lowest first, of the number with these residues modulo the first of the `primes`.
+    pub(super) fn digits(&self, primes: &[Modulus], residues: impl Iterator<Item = u32>) -> Digits {
+        let mut digits = Digits::new();
         for (index, (residue, prime)) in residues.zip(primes).enumerate() {
             let row = match self.0.get(index) {
                 Some(kept) => Cow::Borrowed(kept.get_or_init(|| row(&primes[..index], *prime))),
@@ -49,19 +47,20 @@ impl MixedRadix {
                 .fold(0, |sum, more| prime.add(sum, more));
             digits.push(prime.mul(prime.sub(residue, so_far), row[index]));
         }
-        // Two digits at a time also fit in a word.
-        let shift_in = |number: BigUint, (digits, primes): (&[u32], &[Modulus])| match *digits {
-            [low, high] => {
-                let [first, second] = [0, 1].map(|place| u64::from(primes[place].value));
-                number * (first * second) + (u64::from(high) * first + u64::from(low))
-            }
-            _ => digits[0].into(),
-        };
-        (
-            digits.chunks(2).zip(primes.chunks(2)).rev().fold(BigUint::ZERO, shift_in),
-            digits[digits.len() - 1],
-        )
+        digits
     }
+}
+
+pub(super) fn number(digits: &[u32], primes: &[Modulus]) -> BigUint {
+    // Two digits at a time fit in a word.
+    let shift_in = |number: BigUint, (digits, primes): (&[u32], &[Modulus])| match *digits {
+        [low, high] => {
+            let [first, second] = [0, 1].map(|place| u64::from(primes[place].value));
+            number * (first * second) + (u64::from(high) * first + u64::from(low))
+        }
+        _ => digits[0].into(),
+    };
+    digits.chunks(2).zip(primes.chunks(2)).rev().fold(BigUint::ZERO, shift_in)
 }
 
 fn row(earlier: &[Modulus], prime: Modulus) -> Vec<u32> {

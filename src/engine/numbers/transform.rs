@@ -15,8 +15,8 @@ pub(super) fn is_smooth(mut size: usize) -> bool {
 }
 
 /// The powers of a root of unity whose order is smooth and divides the prime less one.
-pub(super) struct Roots {
-    prime: Modulus,
+pub(crate) struct Roots {
+    pub(crate) prime: Modulus,
     powers: Vec<u32>,
 }
 
@@ -33,7 +33,7 @@ impl Roots {
         Self { prime, powers: powers.take(order).collect() }
     }
 
-    pub(super) fn power(&self, exponent: isize) -> u32 {
+    pub(crate) fn power(&self, exponent: isize) -> u32 {
         self.powers[exponent.rem_euclid(self.powers.len() as isize) as usize]
     }
 

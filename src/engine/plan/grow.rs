@@ -9,7 +9,6 @@ use super::region::{Outline, Stencil};
 use super::tree::Tree;
 use crate::engine::cost::MAX_WIDTH;
 use crate::error::Result;
-use crate::model::Cell;
 use crate::resources::Resources;
 
 /// The group of a leaf that is not to be joined yet.
@@ -57,16 +56,12 @@ impl<'a, 'g> Forest<'a, 'g> {
         Ok(self.join_greedily(&leaves)?.then_some(self.tree))
     }
 
-    /// Sweeps row by row, or column by column, from both sides to the middle. The two halves take
-    /// their leaves in orders that a half turn exchanges, so that on a maze with that symmetry they
-    /// are the same computation; the flag says whether they look so. `None` if the sweep would cost
-    /// over `ceiling` nanoseconds.
-    pub(super) fn sweep(mut self, by_rows: bool, ceiling: f64) -> Result<Option<(Tree, bool)>> {
-        let halves = self.halves(by_rows);
-        let symmetric = halves[0].iter().zip(&halves[1]).all(|(one, other)| one.0 == other.0);
+    /// Takes the leaves of each half in their order. `None` if that would cost over `ceiling`
+    /// nanoseconds.
+    pub(super) fn sweep(mut self, halves: &[Vec<u32>; 2], ceiling: f64) -> Result<Option<Tree>> {
         let mut tops = Vec::new();
         for (half, leaves) in halves.iter().enumerate() {
-            for &(_, leaf) in leaves {
+            for &leaf in leaves {
                 let mut node = leaf;
                 self.groups[node as usize] = half as u8;
                 while let Some((_, partner)) = self.best_partner(node) {
@@ -79,14 +74,14 @@ impl<'a, 'g> Forest<'a, 'g> {
             }
         }
         tops.retain(|&node| self.holders[node as usize] == node);
-        Ok(self.join_greedily(&tops)?.then_some((self.tree, symmetric)))
+        Ok(self.join_greedily(&tops)?.then_some(self.tree))
     }
 
     /// Whether even the `count` leaves nearest to the graph's middle lead to too wide a cut. That
     /// settles most hopeless cases long before a plan for the whole would.
     pub(super) fn fails_on_sample(mut self, count: usize) -> Result<bool> {
         let graph = self.stencil.graph;
-        let [low, high] = super::bounds(graph.core);
+        let [low, high] = graph.core.bounds();
         let distance = |leaf: &u32| {
             let cell = graph.core.vertices[graph.vertices_of(*leaf)[0] as usize].cell;
             (2 * cell.row)
@@ -98,32 +93,6 @@ impl<'a, 'g> Forest<'a, 'g> {
         self.join_greedily(&leaves[..count])?;
         let widest = self.tree.nodes.iter().map(|node| node.region.outline.width()).max();
         Ok(widest >= Some(MAX_WIDTH - 2))
-    }
-
-    /// Each leaf is due when the sweep comes to the later of its vertices.
-    fn halves(&self, by_rows: bool) -> [Vec<(u64, u32)>; 2] {
-        let graph = self.stencil.graph;
-        let [low, high] = super::bounds(graph.core);
-        let place = |Cell { row, col }| {
-            let (row, col) = (row - low.row, col - low.col);
-            let (rows, cols) = (high.row - low.row + 1, high.col - low.col + 1);
-            (if by_rows { row * cols + col } else { col * rows + row }) as u64
-        };
-        let mut halves = [Vec::new(), Vec::new()];
-        for leaf in 0..self.tree.len() as u32 {
-            let vertices = graph.vertices_of(leaf);
-            let [one, other] = [vertices[0], vertices[vertices.len() - 1]]
-                .map(|vertex| place(graph.core.vertices[vertex as usize].cell));
-            // A pendant comes before its vertex's edges, so that none of them has to wait for it.
-            let due = |one: u64, other: u64| {
-                one.max(other) << 32 | if one == other { 0 } else { one.min(other) + 1 }
-            };
-            let dues = [due(one, other), due(place(high) - one, place(high) - other)];
-            let half = usize::from(dues[1] < dues[0]);
-            halves[half].push((dues[half], leaf));
-        }
-        halves.iter_mut().for_each(|half| half.sort_unstable());
-        halves
     }
 
     /// Returns whether the nodes became one.

@@ -14,6 +14,7 @@
 mod anneal;
 mod graph;
 mod grow;
+mod halves;
 mod region;
 mod tree;
 
@@ -22,6 +23,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
 pub(super) use graph::{Graph, Post};
+pub(super) use halves::Symmetry;
 pub(super) use tree::Tree;
 
 use crate::census::Core;
@@ -30,6 +32,7 @@ use crate::error::Result;
 use crate::model::Cell;
 use crate::resources::Resources;
 use grow::{Forest, Taste};
+use halves::Halves;
 use region::Stencil;
 
 const NANOS_PER_MOVE: f64 = 120.0;
@@ -38,6 +41,8 @@ const PLANNING_SHARE: f64 = 0.08;
 /// The most moves in one run of the annealer: about a second's worth.
 const MOST_MOVES: usize = 1 << 23;
 const FIRST_MOVES_PER_LEAF: usize = 16;
+/// Of a plan's time, if one half serves for both.
+const TWINS_SHARE: f64 = 0.55;
 /// No annealing brings a plan this slow within reach.
 const HOPELESS_NANOS: f64 = 1e22;
 /// Graphs with many times this many leaves are first tested on a sample of this size.
@@ -52,6 +57,8 @@ pub(super) const MOST_BYTES_PER_LEAF: f64 = 1100.0;
 pub(super) struct Plan {
     /// Its root separates the two pendants.
     pub(super) tree: Tree,
+    /// What seems to take one side of the root to the other.
+    pub(super) symmetry: Option<Symmetry>,
     pub(super) effort: Effort,
 }
 
@@ -65,7 +72,15 @@ pub(crate) struct Effort {
 #[derive(Clone)]
 struct Candidate {
     tree: Tree,
+    symmetry: Option<Symmetry>,
     nanos: f64,
+}
+
+impl Candidate {
+    fn new(tree: Tree, symmetry: Option<Symmetry>, stencil: &Stencil) -> Self {
+        let share = if symmetry.is_some() { TWINS_SHARE } else { 1.0 };
+        Self { nanos: share * tree.nanos(stencil), symmetry, tree }
+    }
 }
 
 /// `None` if every tree found is absurdly wide.
@@ -93,21 +108,14 @@ pub(super) fn plan(graph: &Graph, repeats: f64, resources: &Resources) -> Result
         seconds: 1e-9 * (leaves * NANOS_PER_LEAF + moves * NANOS_PER_MOVE),
         bytes: leaves * if moves > 0.0 { MOST_BYTES_PER_LEAF } else { BYTES_PER_LEAF },
     };
-    Ok(cheapest(sweep.into_iter().chain(annealed)).map(|best| Plan { tree: best.tree, effort }))
-}
-
-impl Plan {
-    /// The same cuts, as a tree that takes the second pendant last.
-    pub(super) fn ending_at_pendant(mut self, graph: &Graph) -> Self {
-        self.tree.root_at_end(&mut Stencil::new(graph));
-        self
-    }
+    let best = cheapest(sweep.into_iter().chain(annealed));
+    Ok(best.map(|Candidate { tree, symmetry, .. }| Plan { tree, symmetry, effort }))
 }
 
 fn greedy(stencil: &mut Stencil, taste: Taste, resources: &Resources) -> Result<Option<Candidate>> {
     Ok(Forest::new(stencil, resources).greedy(taste)?.map(|mut tree| {
         tree.root_between_ends(stencil);
-        Candidate { nanos: tree.nanos(stencil), tree }
+        Candidate::new(tree, None, stencil)
     }))
 }
 
@@ -116,20 +124,18 @@ fn best_sweep(
     to_beat: f64,
     resources: &Resources,
 ) -> Result<Option<Candidate>> {
-    let [low, high] = bounds(stencil.graph.core);
+    let [low, high] = stencil.graph.core.bounds();
     let is_tall = high.row - low.row >= high.col - low.col;
     let mut best: Option<Candidate> = None;
     for by_rows in [is_tall, !is_tall] {
         let ceiling = 2.0 * best.as_ref().map_or(to_beat, |best| best.nanos.min(to_beat));
-        if let Some((mut tree, symmetric)) =
-            Forest::new(stencil, resources).sweep(by_rows, ceiling)?
-        {
-            let twins = symmetric && tree.separates_ends();
-            if !twins {
+        let Halves { leaves, symmetry } = Halves::new(stencil.graph, by_rows);
+        if let Some(mut tree) = Forest::new(stencil, resources).sweep(&leaves, ceiling)? {
+            let symmetry = symmetry.filter(|_| tree.separates_ends());
+            if symmetry.is_none() {
                 tree.root_between_ends(stencil);
             }
-            let nanos = tree.nanos(stencil) * if twins { 0.55 } else { 1.0 };
-            best = cheapest(best.into_iter().chain([Candidate { tree, nanos }]));
+            best = cheapest(best.into_iter().chain([Candidate::new(tree, symmetry, stencil)]));
         }
     }
     Ok(best)
@@ -176,7 +182,7 @@ fn improve(
                 random,
                 resources,
             )?;
-            Ok(Candidate { nanos: tree.nanos(stencil), tree })
+            Ok(Candidate::new(tree, None, stencil))
         })?;
         best = cheapest([best].into_iter().chain(runs)).expect("there are three");
         moves *= 2;
@@ -205,15 +211,4 @@ pub(super) fn has_too_wide_a_square(core: &Core) -> bool {
             squares.entry(col).or_default()[row % 2] = (row, side);
             side > MAX_WIDTH
         })
-}
-
-/// The top-left and bottom-right corners of the rectangle around a core.
-fn bounds(core: &Core) -> [Cell; 2] {
-    let cells = core.vertices.iter().map(|vertex| vertex.cell);
-    cells.fold([core.vertices[0].cell; 2], |[low, high], Cell { row, col }| {
-        [
-            Cell::new(low.row.min(row), low.col.min(col)),
-            Cell::new(high.row.max(row), high.col.max(col)),
-        ]
-    })
 }

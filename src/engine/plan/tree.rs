@@ -57,7 +57,11 @@ impl Tree {
 
     /// The nodes that are no leaves, each before its first subtree and that before its second.
     pub(crate) fn joins(&self) -> Vec<u32> {
-        let (mut joins, mut pending) = (Vec::new(), vec![self.root]);
+        self.joins_from(self.root)
+    }
+
+    pub(crate) fn joins_from(&self, top: u32) -> Vec<u32> {
+        let (mut joins, mut pending) = (Vec::new(), vec![top]);
         while let Some(node) = pending.pop() {
             if let Some(children) = self.children(node) {
                 joins.push(node);
@@ -110,12 +114,6 @@ impl Tree {
         });
         let best = choices.min_by(|one, other| one.1.total_cmp(&other.1));
         self.join(best.expect("a spine has two pendants").0, stencil);
-    }
-
-    /// Keeps the cuts, and makes the second pendant the root's second child.
-    pub(super) fn root_at_end(&mut self, stencil: &mut Stencil) {
-        let spine = self.spine(stencil);
-        spine.into_iter().reduce(|below, subtree| self.join([below, subtree], stencil));
     }
 
     /// The first pendant, the subtrees that hang off the way to the second, and the second.

@@ -58,6 +58,12 @@ impl<T: Copy> Bundles<T> {
         self.packs[bundle.packs.clone()].iter().map(|pack| &self.words[pack.clone()])
     }
 
+    /// Each word of a bundle, after the number of its pack and its own number in that.
+    pub(super) fn seats(&self, bundle: &Bundle) -> impl Iterator<Item = ((usize, usize), &T)> {
+        let packs = self.packs(bundle).enumerate();
+        packs.flat_map(|(pack, words)| (0..).map(move |place| (pack, place)).zip(words))
+    }
+
     pub(super) fn words(&self, bundle: &Bundle) -> &[T] {
         &self.words[self.packs[bundle.packs.start].start..self.packs[bundle.packs.end - 1].end]
     }

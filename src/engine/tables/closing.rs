@@ -13,127 +13,178 @@ use fearless_simd::prelude::*;
 use super::bundle::{self, Bundle, Bundles};
 use super::column::Sources;
 use super::kernel::{Frame, Kernel, Ports, Terms};
-use super::layout::{Layout, Place};
+use super::lanes::Growth;
+use super::layout::Layout;
+use super::pairs::{Pair, pairs};
 use super::pass::{Pass, Table};
 use super::vector::{Field, LANES, Value, Vector, digit};
 use super::widen::Widening;
-use crate::engine::compile::{Closing, Program, Register, closing_program};
+use crate::engine::compile::{Program, Register, closing_program};
 use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::engine::patterns::{self, MAX_ENDS};
 use crate::error::Result;
 
-/// Two words that go together, and whether they also stand for their mirror image.
-type Pair = ([Place; 2], bool);
+/// The two halves' tables, and the pairs of their words.
+pub(super) struct Meeting<'a, const PARTS: usize> {
+    pub(super) pass: &'a Pass<'a, PARTS>,
+    pub(super) tables: [Table<PARTS>; 2],
+    pub(super) bundles: Bundles<Pair>,
+    /// As many as the total needs.
+    pub(super) planes: usize,
+    widenings: [Option<Widening>; 2],
+    programs: Vec<OnceLock<Program>>,
+}
 
-/// One side's numbers for a bundle: a row of vectors for each plane.
-struct Rows<const PARTS: usize> {
+/// One side's numbers for a bundle. Each plane has a vector for each pattern and, within that, pack.
+pub(super) struct Rows<const PARTS: usize> {
     residues: Vec<Vector>,
     /// The same in every plane.
     scores: Vec<Vector>,
+    packs: usize,
+    len: usize,
 }
 
-impl<const PARTS: usize> Pass<'_, PARTS> {
-    pub(super) fn close(&self, tables: [Table<PARTS>; 2]) -> Result<Vec<Digit>> {
-        let (closing, planes) = (&self.schedule.closing, self.lanes.range.len());
-        let programs: Vec<OnceLock<Program>> = (0..MAX_ENDS).map(|_| OnceLock::new()).collect();
-        let program = |ends: usize| {
-            programs[ends].get_or_init(|| closing_program(ends, &self.workshop.patterns))
+impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
+    /// The total is `slack` bits short of its bound.
+    pub(super) fn new(pass: &'a Pass<PARTS>, mut tables: [Table<PARTS>; 2], slack: f64) -> Self {
+        let closing = &pass.schedule.closing;
+        let planes = match pass.lanes.growth {
+            Growth::Primes => cost::planes(closing.bits - slack) + 1,
+            Growth::None | Growth::Points { .. } => pass.lanes.range.len(),
         };
-        let class = |&([one, other], twice): &Pair| {
-            (one.ends, u16::from(twice) << 15 | u16::from(one.shift) << 7 | u16::from(other.shift))
-        };
+        tables.iter_mut().for_each(|table| table.sheets.truncate(planes));
+        let pairs = pairs(closing, tables.each_ref().map(|table| &*table.layout));
         let depth =
             |ends| (bundle::CLOSING_VECTORS / (planes * patterns::count(ends))).clamp(1, 16);
-        let bundles = Bundles::new(pairs(closing, &tables), class, LANES, depth);
-        let widenings = tables.each_ref().map(|table| {
-            let held = table.sheets.len();
-            (held < planes).then(|| Widening::new(&self.coding.moduli, held, &self.inverses))
-        });
+        let widening =
+            |side: usize| pass.widening(closing.tables[side], tables[side].sheets.len(), planes);
+        Self {
+            bundles: Bundles::new(pairs, Pair::class, LANES, depth),
+            widenings: [0, 1].map(widening),
+            programs: (0..MAX_ENDS).map(|_| OnceLock::new()).collect(),
+            pass,
+            tables,
+            planes,
+        }
+    }
 
+    pub(super) fn total(&self) -> Result<Vec<Digit>> {
+        Ok(self.pass.sum(self.planes, &self.bundle_sums()?, |sum, plane| sum[plane]))
+    }
+
+    /// For each bundle, its share of the total in each plane.
+    pub(super) fn bundle_sums(&self) -> Result<Vec<Vec<Digit>>> {
+        let (pass, work) = (self.pass, self.pass.schedule.closing.work);
         let size = |bundle: &Bundle| (bundle.packs.len() * patterns::count(bundle.ends)) as f64;
-        let whole: f64 = bundles.list.iter().map(size).sum();
-        let worth_threads = cost::is_worth_threads(closing.work, planes);
-        let sums = self.workshop.resources.map(bundles.list.iter().collect(), worth_threads, |bundle| {
-            let packs: Vec<&[Pair]> = bundles.packs(bundle).collect();
-            let (program, sides) = (program(bundle.ends), [0, 1].map(|side| (&tables[side], &widenings[side])));
-            let sums = self.workshop.with_scratch(Frame::new(program, 0, packs.len()).len, |scratch| {
-                dispatch!(self.workshop.level, simd => self.close_bundle(simd, program, sides, &packs, scratch))
-            });
-            self.advance(closing.work, planes, size(bundle) / whole)?;
-            Ok(sums)
-        })?;
-        let total = |(plane, lane)| {
-            sums.iter()
-                .fold([0, 0], |sum, sums: &Vec<Digit>| self.coding.add(lane, sum, sums[plane]))
+        let whole: f64 = self.bundles.list.iter().map(size).sum();
+        let worth_threads = cost::is_worth_threads(work, self.planes);
+        pass.workshop.resources.map(self.bundles.list.iter().collect(), worth_threads, |bundle| {
+            let sums = self.pair_sums(bundle, &self.factors(bundle));
+            let sums: Vec<_> = sums.chunks(self.planes).collect();
+            pass.advance(work, pass.lanes.range.len(), size(bundle) / whole)?;
+            Ok(pass.sum(self.planes, &sums, |sum, plane| sum[plane]))
+        })
+    }
+
+    /// For each pattern of the second side: the first side's ways to complete it, and its own ways.
+    pub(super) fn factors(&self, bundle: &Bundle) -> [Rows<PARTS>; 2] {
+        [self.rows(bundle, 0, true), self.rows(bundle, 1, false)]
+    }
+
+    /// For each pair of a bundle, its share of the total in each plane.
+    pub(super) fn pair_sums(&self, bundle: &Bundle, factors: &[Rows<PARTS>; 2]) -> Vec<Digit> {
+        let coding = self.pass.coding;
+        let mut sums = vec![[0, 0]; self.bundles.words(bundle).len() * self.planes];
+        let blank = Cell::new([Vector::default(); PARTS]);
+        let values = [0, 1].map(|_| vec![blank.clone(); patterns::count(bundle.ends)]);
+        for (plane, lane) in self.pass.lanes.range.clone().take(self.planes).enumerate() {
+            let modulus = coding.modulus(lane);
+            let mut sums = sums[plane..].iter_mut().step_by(self.planes);
+            for (index, pack) in self.bundles.packs(bundle).enumerate() {
+                let products = dispatch!(self.pass.workshop.level, simd => {
+                    factors[0].read(plane, index, &values[0]);
+                    factors[1].read(plane, index, &values[1]);
+                    let field = Field::uniform(simd, modulus);
+                    let mut products = field.dot(&values[0], &values[1]);
+                    if pack[0].counts_twice {
+                        products = field.add(products, products);
+                    }
+                    field.lift(products, [modulus.lift; LANES])
+                });
+                (0..pack.len())
+                    .zip(&mut sums)
+                    .for_each(|(pair, sum)| *sum = digit(&products, pair));
+            }
+        }
+        sums
+    }
+
+    /// One side's entries; or if `is_capped`, its ways to complete each pattern of the other side.
+    pub(super) fn rows(&self, bundle: &Bundle, side: usize, is_capped: bool) -> Rows<PARTS> {
+        let Pass { workshop, schedule, coding, lanes, .. } = self.pass;
+        let (table, patterns) = (&self.tables[side], &workshop.patterns);
+        let compile = || closing_program(&schedule.closing, bundle.ends, patterns);
+        let program = self.programs[bundle.ends].get_or_init(compile);
+        let packs: &Vec<&[Pair]> = &self.bundles.packs(bundle).collect();
+        let (frame, input) = (&Frame::new(program, 0, packs.len()), program.ops[0].target);
+        let (len, terms) = (frame.range(input).len(), &Terms::new(program, &[], Vector::default()));
+        let mut rows = Rows {
+            residues: bytemuck::zeroed_vec(len * self.planes),
+            scores: bytemuck::zeroed_vec(len * (PARTS - 1)),
+            packs: packs.len(),
+            len,
         };
-        Ok(self.lanes.range.clone().enumerate().map(total).collect())
+        workshop.with_scratch(frame.len, |scratch| {
+            let cells = Cell::from_mut(scratch).as_slice_of_cells();
+            for (plane, sheet) in table.sheets.iter().enumerate() {
+                let sources = sheet.each_ref().map(|plane| [&**plane; LANES]);
+                let (layout, rows) = (&*table.layout, &mut rows);
+                let ports = &mut Gatherer { layout, sources, packs, side, rows, plane };
+                let modulus = coding.modulus(lanes.range.start + plane);
+                dispatch!(workshop.level, simd => {
+                    let field = Field::uniform(simd, modulus);
+                    let kernel = Kernel { field, frame, cells, patterns };
+                    if is_capped {
+                        kernel.run(program, terms, ports);
+                    } else {
+                        ports.load(kernel, 0, input);
+                        ports.store(kernel, 0, input);
+                    }
+                });
+            }
+        });
+        if let Some(widening) = &self.widenings[side] {
+            let mut all = bytemuck::cast_slice_mut(&mut rows.residues).chunks_mut(len * LANES);
+            let old: Vec<&[u32]> = all.by_ref().take(table.sheets.len()).map(|row| &*row).collect();
+            widening.apply(workshop.level, &old, &mut all.collect::<Vec<_>>());
+        }
+        rows
+    }
+}
+
+impl<const PARTS: usize> Rows<PARTS> {
+    /// Of the pair in this lane of this pack.
+    pub(super) fn digit(
+        &self,
+        (pack, lane): (usize, usize),
+        pattern: usize,
+        plane: usize,
+    ) -> Digit {
+        let index = pattern * self.packs + pack;
+        let score = self.scores.get(index).map_or(0, |scores| scores.0[lane]);
+        [self.residues[plane * self.len + index].0[lane], score]
     }
 
     #[inline(always)]
-    fn close_bundle<S: Simd>(
-        &self,
-        simd: S,
-        program: &Program,
-        sides: [(&Table<PARTS>, &Option<Widening>); 2],
-        packs: &[&[Pair]],
-        scratch: &mut [Value<PARTS>],
-    ) -> Vec<Digit> {
-        let (frame, input) = (Frame::new(program, 0, packs.len()), program.ops[0].target);
-        let (len, planes) = (frame.range(input).len(), self.lanes.range.len());
-        let (cells, patterns) =
-            (Cell::from_mut(scratch).as_slice_of_cells(), &self.workshop.patterns);
-        let terms = Terms::new(program, &[], Vector::default());
-        let mut rows = [0, 1].map(|_| Rows::<PARTS> {
-            residues: bytemuck::zeroed_vec(len * planes),
-            scores: bytemuck::zeroed_vec(len * (PARTS - 1)),
-        });
-        for (side, (rows, (table, widening))) in rows.iter_mut().zip(sides).enumerate() {
-            for (plane, sheet) in table.sheets.iter().enumerate() {
-                let field =
-                    Field::uniform(simd, self.coding.modulus(self.lanes.range.start + plane));
-                let kernel = Kernel { field, frame: &frame, cells, patterns };
-                let sources = sheet.each_ref().map(|plane| [&**plane; LANES]);
-                let mut ports = Gatherer {
-                    layout: &table.layout,
-                    sources,
-                    packs,
-                    side,
-                    rows,
-                    row: plane * len,
-                };
-                if side == 0 {
-                    kernel.run(program, &terms, &mut ports);
-                } else {
-                    ports.load(kernel, 0, input);
-                    ports.store(kernel, 0, input);
-                }
-            }
-            if let Some(widening) = widening {
-                let mut all =
-                    bytemuck::cast_slice_mut::<_, u32>(&mut rows.residues).chunks_mut(len * LANES);
-                let old: Vec<&[u32]> =
-                    all.by_ref().take(table.sheets.len()).map(|row| &*row).collect();
-                widening.apply(simd, &old, &mut all.collect::<Vec<_>>());
+    fn read(&self, plane: usize, pack: usize, values: &[Cell<Value<PARTS>>]) {
+        for (index, value) in (pack..).step_by(self.packs).zip(values) {
+            let parts = value.as_array_of_cells();
+            parts[0].set(self.residues[plane * self.len + index]);
+            if PARTS == 2 {
+                parts[PARTS - 1].set(self.scores[index]);
             }
         }
-
-        let mut sums = Vec::with_capacity(planes);
-        let values = [0, 1].map(|_| vec![Cell::new([Vector::default(); PARTS]); len / packs.len()]);
-        for (plane, lane) in self.lanes.range.clone().enumerate() {
-            let (modulus, mut total) = (self.coding.modulus(lane), [0, 0]);
-            for (index, pack) in packs.iter().enumerate() {
-                for (values, rows) in values.iter().zip(&rows) {
-                    rows.read(plane * len, index, packs.len(), values);
-                }
-                let products = Field::uniform(simd, modulus).dot(&values[0], &values[1]);
-                for copy in 0..pack.len() << u8::from(pack[0].1) {
-                    total = self.coding.add(lane, total, digit(&products, copy % pack.len()));
-                }
-            }
-            sums.push([modulus.mul(total[0], modulus.one), total[1]]);
-        }
-        sums
     }
 }
 
@@ -144,14 +195,14 @@ struct Gatherer<'a, const PARTS: usize> {
     packs: &'a [&'a [Pair]],
     side: usize,
     rows: &'a mut Rows<PARTS>,
-    row: usize,
+    plane: usize,
 }
 
 impl<const PARTS: usize> Ports<PARTS> for Gatherer<'_, PARTS> {
     #[inline(always)]
     fn load<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, _: u32, register: Register) {
         for (index, pack) in self.packs.iter().enumerate() {
-            let place = |lane: usize| pack[lane.min(pack.len() - 1)].0[self.side];
+            let place = |lane: usize| pack[lane.min(pack.len() - 1)].places[self.side];
             let offsets = std::array::from_fn(|lane| self.layout.offset(place(lane)));
             kernel.column(register, index, place(0).shift).load(
                 kernel.field.simd,
@@ -164,66 +215,10 @@ impl<const PARTS: usize> Ports<PARTS> for Gatherer<'_, PARTS> {
     #[inline(always)]
     fn store<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, pattern: u32, register: Register) {
         for (index, value) in (pattern as usize * self.packs.len()..).zip(kernel.block(register)) {
-            self.rows.residues[self.row + index] = value.get()[0];
+            self.rows.residues[self.plane * self.rows.len + index] = value.get()[0];
             if PARTS == 2 {
                 self.rows.scores[index] = value.get()[PARTS - 1];
             }
         }
     }
-}
-
-impl<const PARTS: usize> Rows<PARTS> {
-    #[inline(always)]
-    fn read(&self, row: usize, pack: usize, depth: usize, values: &[Cell<Value<PARTS>>]) {
-        for (index, value) in (pack..).step_by(depth).zip(values) {
-            let parts = value.as_array_of_cells();
-            parts[0].set(self.residues[row + index]);
-            if PARTS == 2 {
-                parts[PARTS - 1].set(self.scores[index]);
-            }
-        }
-    }
-}
-
-/// Every two words that the rules allow. If a table meets its own image, half of them are enough.
-fn pairs<const PARTS: usize>(closing: &Closing, tables: &[Table<PARTS>; 2]) -> Vec<Pair> {
-    let layouts = tables.each_ref().map(|table| &*table.layout);
-    let (vertices, slots) = (closing.rules.len(), layouts[0].shape.slots.len());
-    let letters = |side: usize, slot| layouts[side].letters(closing.starts[side], slot).zip(0..);
-    let expand = |slots: std::ops::Range<usize>| {
-        slots.fold(vec![[Place::default(); 2]], |pairs, slot| {
-            let facing = if slot < vertices { vertices - 1 - slot } else { slot };
-            let mut longer = Vec::new();
-            for (ours, our_letter) in letters(0, slot) {
-                for (theirs, their_letter) in letters(1, facing) {
-                    if closing
-                        .rules
-                        .get(slot)
-                        .is_none_or(|rule| rule.letter(our_letter, their_letter).is_some())
-                    {
-                        longer.extend(pairs.iter().map(|pair| [pair[0] + ours, pair[1] + theirs]));
-                    }
-                }
-            }
-            longer
-        })
-    };
-    let image =
-        |slot: usize| (closing.starts[1] + vertices - 1 - slot + slots - closing.starts[0]) % slots;
-    let is_mirrored = closing.tables[0] == closing.tables[1]
-        && (0..vertices)
-            .all(|slot| closing.rules.get(image(slot)) == Some(&closing.rules[slot].transposed()));
-    let (halves, mut pairs) = ([expand(0..slots / 2), expand(slots / 2..slots)], Vec::new());
-    for first in &halves[0] {
-        for second in &halves[1] {
-            let pair = [first[0] + second[0], first[1] + second[1]];
-            if layouts[0].shape.block_len(pair[0].ends.into()) > 0 {
-                let order = layouts[0].offset(pair[0]).cmp(&layouts[1].offset(pair[1]));
-                pairs.extend(
-                    (!is_mirrored || order.is_le()).then_some((pair, is_mirrored && order.is_lt())),
-                );
-            }
-        }
-    }
-    pairs
 }

@@ -10,16 +10,18 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::bundle::Bundle;
+use super::closing::Meeting;
 use super::column::{Column, Sources};
 use super::kernel::{Block, Frame, Kernel, Terms};
 use super::pass::{Pass, Sheet, Table, new_sheet};
 use super::plane::Plane;
+use super::retrace::Retrace;
 use super::route::{Chunk, Reader, Route};
-use super::step::{Weights, lift};
+use super::step::Weights;
 use super::vector::{Field, LANES, Value, Vector, digit};
 use crate::engine::compile::{Kind, Program, Register, Step};
 use crate::engine::cost::Work;
-use crate::engine::numbers::Digit;
+use crate::engine::numbers::{Digit, add};
 use crate::error::Result;
 
 type Adjoint<const PARTS: usize> = Vec<Arc<Sheet<PARTS>>>;
@@ -43,18 +45,64 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     pub(super) fn derivatives(&self, segments: &[usize]) -> Result<Vec<Vec<Digit>>> {
         let mut singles = vec![Vec::new(); self.core.edges.len() + self.core.vertices.len()];
         let mut adjoints: Vec<Option<Adjoint<PARTS>>> = vec![None; self.schedule.steps.len()];
-        adjoints[self.schedule.closing.tables[0]] = Some(self.unit(self.lanes.range.len())?.sheets);
-        self.retrace(segments, |index, inputs| match adjoints[index].take() {
-            Some(adjoint) => self.step_back(
-                &self.schedule.steps[index],
-                inputs,
-                &adjoint,
-                &mut adjoints,
-                &mut singles,
-            ),
-            None => Ok(()),
-        })?;
+        let (mut retrace, meeting) = Retrace::new(self, segments)?;
+        for (half, adjoint) in self.schedule.closing.tables.into_iter().zip(self.open(meeting)?) {
+            adjoints[half] = Some(adjoint.into_iter().map(Arc::new).collect());
+        }
+        while let Some((index, inputs)) = retrace.back()? {
+            let adjoint = adjoints[index].take().expect("its reader came first");
+            let step = &self.schedule.steps[index];
+            self.step_back(step, inputs, &adjoint, &mut adjoints, &mut singles)?;
+        }
+        self.schedule.omissions.copy_to_twins(&mut singles);
         Ok(singles)
+    }
+
+    /// The adjoints of the two halves, or of the one that serves for both.
+    fn open(&self, meeting: Meeting<PARTS>) -> Result<Vec<Vec<Sheet<PARTS>>>> {
+        let closing = &self.schedule.closing;
+        let halves = &meeting.tables[usize::from(closing.is_symmetric)..];
+        let zeroed = |half: &Table<PARTS>| self.zeroed(half.layout.entries, meeting.planes);
+        let mut adjoints = halves.iter().map(zeroed).collect::<Result<Vec<_>>>()?;
+        for bundle in &meeting.bundles.list {
+            self.workshop.resources.check()?;
+            for side in 0..2 {
+                let rows = meeting.rows(bundle, 1 - side, true);
+                let adjoint = &mut adjoints[side % halves.len()];
+                for (seat, pair) in meeting.bundles.seats(bundle) {
+                    if closing.is_symmetric && side == 1 && !pair.counts_twice {
+                        continue;
+                    }
+                    let place = pair.places[side];
+                    let patterns = self.workshop.patterns.rotation(bundle.ends, place.shift.into());
+                    let first = meeting.tables[side].layout.offset(place);
+                    for (plane, sheet) in adjoint.iter_mut().enumerate() {
+                        let digits =
+                            patterns.iter().map(|&it| rows.digit(seat, it as usize, plane));
+                        self.add_to(sheet, plane, first, digits);
+                    }
+                }
+            }
+        }
+        self.advance(closing.work, meeting.planes, Work::DERIVE)?;
+        Ok(adjoints)
+    }
+
+    /// Adds to a sheet's entries from the `first` on.
+    fn add_to(
+        &self,
+        sheet: &mut Sheet<PARTS>,
+        plane: usize,
+        first: usize,
+        digits: impl Iterator<Item = Digit>,
+    ) {
+        let modulus = self.coding.modulus(self.lanes.range.start + plane);
+        let mut parts = sheet.each_mut().map(|part| &mut part[first..]);
+        for (entry, more) in digits.enumerate() {
+            let before = [0, 1].map(|part| parts.get(part).map_or(0, |words| words[entry]));
+            let sum = add(modulus, before, more);
+            parts.iter_mut().zip(sum).for_each(|(words, part)| words[entry] = part);
+        }
     }
 
     fn step_back(
@@ -78,10 +126,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 below: chunk.sources(&below.sheets[chunk.planes.clone()]),
                 adjoint_above: chunk.sources(&adjoint[chunk.planes.clone()]),
                 adjoint_below: sheets.iter_mut().flatten().map(|plane| &mut **plane).collect(),
-                terms: route
-                    .programs
-                    .each_ref()
-                    .map(|program| Terms::new(program, &weights, chunk.one())),
+                terms: route.terms(&weights, &chunk),
                 weights: &weights,
                 derivatives: vec![[Vector::default(); PARTS]; weights.len()],
             };
@@ -91,16 +136,16 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 self.advance(
                     Work { setup: 0.0, ..step.work },
                     chunk.planes.len(),
-                    Work::BACKWARD * share,
+                    Work::DERIVE * share,
                 )?;
             }
             let mut derivatives = backward.derivatives;
-            dispatch!(self.workshop.level, simd => lift(Field::new(simd, &chunk.moduli), &chunk, &mut derivatives));
+            self.lift(&chunk, &mut derivatives);
             self.hand_out(&derivatives, &chunk, &sources, adjoints, singles)?;
             adjoint_below.extend(sheets.into_iter().map(Arc::new));
         }
         step.below.inspect(|&below| adjoints[below] = Some(adjoint_below));
-        self.advance(step.work, 0, Work::BACKWARD)
+        self.advance(step.work, 0, Work::DERIVE)
     }
 
     fn bundle_back(&self, backward: &mut Backward<PARTS>, bundle: &Bundle) {
@@ -130,9 +175,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let mut derivatives = derivatives.iter();
         let sum = |value: &Value<PARTS>, plane: usize| {
             let lanes = (plane - chunk.planes.start..LANES).step_by(chunk.spread);
-            lanes.fold([0, 0], |sum, lane| {
-                self.coding.add(self.lanes.range.start + plane, sum, digit(value, lane))
-            })
+            lanes.fold([0, 0], |sum, lane| add(chunk.moduli[lane], sum, digit(value, lane)))
         };
         for source in sources {
             match source {
@@ -198,7 +241,7 @@ impl<const PARTS: usize> Backward<'_, PARTS> {
                     adjoints.add_pairs::<1>(adjoints.block(source), result, pairs);
                 }
                 Kind::Dot(ref terms) => {
-                    for term in &program.terms[terms.start as usize..terms.end as usize] {
+                    for term in program.terms(terms) {
                         let source = Register { index: term.index, ..op.target };
                         let (adjoint, weight) =
                             (adjoints.block(source), &self.weights[term.weight as usize]);

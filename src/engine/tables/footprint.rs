@@ -3,10 +3,10 @@
 use std::ops::{Add, Mul};
 
 use super::bundle::{CLOSING_VECTORS, MOST_VECTORS};
-use super::pass::Lanes;
+use super::lanes::Lanes;
 use super::plane::{MAPPED_ENTRIES, Slabs};
 use super::vector::Vector;
-use crate::engine::compile::{Schedule, Step};
+use crate::engine::compile::{Closing, Schedule, Step};
 use crate::engine::patterns::{self, Patterns};
 use crate::engine::shape;
 
@@ -135,8 +135,8 @@ impl<'a> Footprint<'a> {
 
     /// The first step of each segment, and the bytes, for a pass that runs back over its tables.
     /// They are all kept if that takes no more than `roomy`.
-    pub(super) fn of_retrace(&self, roomy: f64) -> (Vec<usize>, f64) {
-        let steps = &self.schedule.steps[..=self.schedule.closing.tables[0]];
+    pub(super) fn of_retrace(&self, roomy: f64, has_adjoints: bool) -> (Vec<usize>, f64) {
+        let (steps, adjoint) = (&self.schedule.steps, f64::from(u8::from(has_adjoints)));
         let sizes: Vec<f64> = steps.iter().map(|step| self.bytes_of(self.table(step))).collect();
         let (all, largest) = (sizes.iter().sum::<f64>(), sizes.iter().copied().fold(0.0, f64::max));
         let longest = if all <= roomy { all } else { (all * largest).sqrt() };
@@ -156,14 +156,22 @@ impl<'a> Footprint<'a> {
             segment = segment + self.table(step);
             most = Held::max(most, segment);
             let planes = self.lanes.of(step).0 as f64;
-            let adjoints = step
-                .inputs()
-                .fold(self.table(step), |sum, input| sum + self.plane(&steps[input]) * planes);
-            let workspace = self.workspace(step, false) * (planes / 8.0).ceil().max(2.0);
-            working = Held::max(working, adjoints + Held::workspace(workspace));
+            let inputs = step.inputs().map(|input| self.plane(&steps[input]) * planes);
+            let adjoints = inputs.fold(self.table(step), Held::add) * adjoint;
+            let registers = if has_adjoints { 2.0 } else { (planes / 8.0).ceil() };
+            let workspace = Held::workspace(self.workspace(step, false) * registers);
+            working = Held::max(working, adjoints + self.widenings(step) + workspace);
         }
-        // Adjoints wait for their tables' turns, at the most one for each table that is kept.
-        (segments, self.bytes_of(kept * 2.0 + most + working) + self.fixed_bytes())
+        let Closing { tables, is_symmetric, .. } = &self.schedule.closing;
+        let halves =
+            tables[usize::from(*is_symmetric)..].iter().map(|&half| self.table(&steps[half]));
+        let halves = halves.fold(Held::default(), Held::add);
+        // A half that ended in an earlier segment is kept, and gives way to its adjoint.
+        let waits = tables.iter().filter(|&&half| half < segments[segments.len() - 1]);
+        let waiting = waits.fold(Held::default(), |sum, &half| sum + self.table(&steps[half]));
+        working = working.max(halves * adjoint + Held::workspace(self.closing()));
+        // The adjoint of an operand waits for its turn, and takes the place of its table.
+        (segments, self.bytes_of(kept + waiting + most + working) + self.fixed_bytes())
     }
 
     /// For the index tables and the threads' registers.

@@ -100,6 +100,19 @@ impl Layout {
         self.start(place.group, place.block)
     }
 
+    pub(super) fn group_count(&self) -> usize {
+        self.groups.len()
+    }
+
+    /// The entries of each block of these groups that has any.
+    pub(super) fn block_ranges(&self, groups: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let of_group = |&(start, row): &(usize, usize)| {
+            let bounds = self.blocks[row..=row + self.window_words as usize].windows(2);
+            bounds.map(move |bounds| start + bounds[0]..start + bounds[1])
+        };
+        self.groups[groups].iter().flat_map(of_group).filter(|block| !block.is_empty())
+    }
+
     /// Where each block starts in a group with so many outer ends.
     pub(super) fn blocks(&self, outer_ends: usize) -> &[usize] {
         &self.blocks[outer_ends * (self.window_words as usize + 1)..]

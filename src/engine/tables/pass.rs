@@ -1,10 +1,10 @@
 //! One run of a schedule, for some of a coding's lanes.
 
-use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
+use super::lanes::{Growth, Lanes};
 use super::layout::Layout;
 use super::plane::{Plane, Slabs};
 use super::vector::{LANES, Value};
@@ -12,7 +12,7 @@ use super::widen::{Inverses, Widening};
 use crate::census::{Core, Tally};
 use crate::engine::compile::{Program, Schedule, Step};
 use crate::engine::cost::{self, Work};
-use crate::engine::numbers::{Coding, Digit};
+use crate::engine::numbers::{Coding, Digit, add};
 use crate::engine::patterns::Patterns;
 use crate::error::Result;
 use crate::resources::Resources;
@@ -57,27 +57,6 @@ impl<'a> Workshop<'a> {
     }
 }
 
-/// Which lanes a pass computes.
-#[derive(Clone)]
-pub(crate) struct Lanes {
-    pub(crate) range: Range<usize>,
-    /// Whether each table has only as many as its numbers need. The range is then all of them.
-    pub(crate) grows: bool,
-}
-
-impl Lanes {
-    /// How many planes the step's result has, and how many of them share a vector.
-    pub(super) fn of(&self, step: &Step) -> (usize, usize) {
-        let needed = if self.grows { cost::planes(step.bits) } else { self.range.len() };
-        let spread =
-            cost::residues_per_vector(step.outer_slots(), step.work, step.operand_entries, needed);
-        // Spare lanes cost nothing to fill, and put off the next widening.
-        let free =
-            if step.entries < cost::LARGE_TABLE { needed.next_multiple_of(spread) } else { needed };
-        (free.min(self.range.len()), spread)
-    }
-}
-
 /// The planes of one lane: residues, and scores if `PARTS` is 2.
 pub(super) type Sheet<const PARTS: usize> = [Plane; PARTS];
 
@@ -88,11 +67,8 @@ pub(super) struct Table<const PARTS: usize> {
 }
 
 impl<const PARTS: usize> Table<PARTS> {
-    pub(super) fn digits(&self, entry: usize) -> Vec<Digit> {
-        let digit = |sheet: &Arc<Sheet<PARTS>>| {
-            [0, 1].map(|part| sheet.get(part).map_or(0, |plane| plane[entry]))
-        };
-        self.sheets.iter().map(digit).collect()
+    pub(super) fn digit(&self, entry: usize, plane: usize) -> Digit {
+        [0, 1].map(|part| self.sheets[plane].get(part).map_or(0, |words| words[entry]))
     }
 }
 
@@ -118,7 +94,7 @@ pub(super) struct Pass<'a, const PARTS: usize> {
     pub(super) coding: &'a Coding,
     pub(super) lanes: Lanes,
     pub(super) slabs: Arc<Slabs>,
-    pub(super) inverses: Inverses,
+    inverses: Inverses,
     /// For each recipe, without and with reuse of registers.
     compiled: Vec<[Mutex<Compiled>; 2]>,
 }
@@ -162,6 +138,20 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
         self.workshop.resources.advance(share * cost::seconds(work, planes * PARTS))
     }
 
+    /// The sum of some numbers, in each of the pass's first `planes`.
+    pub(super) fn sum<T>(
+        &self,
+        planes: usize,
+        numbers: &[T],
+        digit: impl Fn(&T, usize) -> Digit,
+    ) -> Vec<Digit> {
+        let in_plane = |(plane, lane)| {
+            let modulus = self.coding.modulus(lane);
+            numbers.iter().fold([0, 0], |sum, number| add(modulus, sum, digit(number, plane)))
+        };
+        self.lanes.range.clone().take(planes).enumerate().map(in_plane).collect()
+    }
+
     /// The table of the empty region.
     pub(super) fn unit(&self, planes: usize) -> Result<Table<PARTS>> {
         let sheet = |lane| {
@@ -174,14 +164,31 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
         Ok(Table { layout: Arc::new(Layout::empty()), sheets })
     }
 
-    /// The same numbers in exactly so many planes.
-    pub(super) fn resized(&self, mut table: Table<PARTS>, planes: usize) -> Result<Table<PARTS>> {
+    /// From the first `held` planes of a step's table to so many `planes`, if those are more.
+    pub(super) fn widening(&self, step: usize, held: usize, planes: usize) -> Option<Widening> {
+        (held < planes).then(|| match self.lanes.growth {
+            Growth::Primes => {
+                Widening::to_primes(&self.coding.moduli[..planes], held, &self.inverses)
+            }
+            Growth::Points { stride } => {
+                let roots = self.coding.roots(self.lanes.range.start);
+                let span = self.schedule.steps[step].span;
+                Widening::to_points(roots, held..planes, span.lowest, span.step(stride))
+            }
+            Growth::None => unreachable!("every table has all lanes"),
+        })
+    }
+
+    /// The table of a step, in exactly so many planes.
+    pub(super) fn resized(
+        &self,
+        step: usize,
+        mut table: Table<PARTS>,
+        planes: usize,
+    ) -> Result<Table<PARTS>> {
+        table.sheets.truncate(planes);
         let held = table.sheets.len();
-        if planes <= held {
-            table.sheets.truncate(planes);
-            return Ok(table);
-        }
-        let widening = Widening::new(&self.coding.moduli[..planes], held, &self.inverses);
+        let Some(widening) = self.widening(step, held, planes) else { return Ok(table) };
         let sheet = |_| new_sheet::<PARTS>(|| self.slabs.plane(table.layout.entries));
         let mut added = (held..planes).map(sheet).collect::<Result<Vec<_>>>()?;
         let len = table.sheets[0][0].len();
@@ -199,7 +206,7 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
             |(first, mut new)| {
                 let old: Vec<&[u32]> =
                     table.sheets.iter().map(|sheet| &sheet[0][first..][..new[0].len()]).collect();
-                dispatch!(self.workshop.level, simd => widening.apply(simd, &old, &mut new));
+                widening.apply(self.workshop.level, &old, &mut new);
                 self.workshop.resources.check()
             },
         )?;

@@ -3,50 +3,73 @@
 //! If the tables are too many to keep, the steps are cut into segments. Only the tables that cross
 //! a cut are kept, and a segment's others are computed again when the way back reaches it.
 
+use super::closing::Meeting;
 use super::pass::{Pass, Table};
 use crate::error::Result;
 
-impl<const PARTS: usize> Pass<'_, PARTS> {
-    /// Visits each step, last first, with its inputs. `segments` are the first steps of each.
-    pub(super) fn retrace(
-        &self,
-        segments: &[usize],
-        mut visit: impl FnMut(usize, Vec<Table<PARTS>>) -> Result<()>,
-    ) -> Result<()> {
-        let steps = &self.schedule.steps[..=self.schedule.closing.tables[0]];
-        let mut tables: Vec<Option<Table<PARTS>>> = vec![None; steps.len()];
-        let mut reader = vec![usize::MAX; steps.len()];
-        (0..steps.len())
-            .for_each(|index| steps[index].inputs().for_each(|input| reader[input] = index));
-        let ends = segments[1..].iter().copied().chain([steps.len()]);
-        let segments: Vec<_> = segments.iter().zip(ends).map(|(&start, end)| start..end).collect();
-        let take = |table: &mut Option<_>| table.take().expect("it was made earlier");
+pub(super) struct Retrace<'a, const PARTS: usize> {
+    pass: &'a Pass<'a, PARTS>,
+    tables: Vec<Option<Table<PARTS>>>,
+    /// The step that reads each table. The closing comes after all steps.
+    readers: Vec<usize>,
+    /// The first steps of the segments that are left. The last one's tables are at hand.
+    segments: &'a [usize],
+    steps_left: usize,
+}
 
-        for segment in &segments[..segments.len() - 1] {
-            for index in segment.clone() {
-                let input = |input| {
-                    if segment.contains(&input) {
-                        take(&mut tables[input])
-                    } else {
-                        take(&mut tables[input].clone())
-                    }
-                };
-                tables[index] =
-                    Some(self.step(&steps[index], steps[index].inputs().map(input).collect())?);
+impl<'a, const PARTS: usize> Retrace<'a, PARTS> {
+    /// Runs forwards, to where the halves meet. `segments` are the first steps of each.
+    pub(super) fn new(
+        pass: &'a Pass<'a, PARTS>,
+        segments: &'a [usize],
+    ) -> Result<(Self, Meeting<'a, PARTS>)> {
+        let (steps, halves) = (&pass.schedule.steps, pass.schedule.closing.tables);
+        let mut readers = vec![steps.len(); steps.len()];
+        for (index, step) in steps.iter().enumerate() {
+            step.inputs().for_each(|input| readers[input] = index);
+        }
+        let tables = vec![None; steps.len()];
+        let mut retrace = Self { pass, tables, readers, segments, steps_left: steps.len() };
+        for segment in segments.windows(2) {
+            (segment[0]..segment[1]).try_for_each(|index| retrace.make(index, segment[0]))?;
+        }
+        (segments[segments.len() - 1]..steps.len())
+            .try_for_each(|index| retrace.make(index, index))?;
+        let tables = halves.map(|half| retrace.tables[half].clone().expect("it was just made"));
+        halves.into_iter().for_each(|half| retrace.tables[half] = None);
+        Ok((retrace, Meeting::new(pass, tables, 0.0)))
+    }
+
+    /// The latest step that is left, with its inputs.
+    pub(super) fn back(&mut self) -> Result<Option<(usize, Vec<Table<PARTS>>)>> {
+        if let [.., start, end] = *self.segments
+            && end == self.steps_left
+        {
+            self.segments.split_off_last();
+            for index in start..end {
+                if self.readers[index] < end {
+                    self.make(index, index)?;
+                }
             }
         }
-        for segment in segments.iter().rev() {
-            for index in segment.clone().filter(|&index| segment.contains(&reader[index])) {
-                let inputs = steps[index].inputs().map(|input| take(&mut tables[input].clone()));
-                tables[index] = Some(self.step(&steps[index], inputs.collect())?);
-            }
-            for index in segment.clone().rev() {
-                visit(
-                    index,
-                    steps[index].inputs().map(|input| take(&mut tables[input])).collect(),
-                )?;
-            }
-        }
+        let Some(index) = self.steps_left.checked_sub(1) else { return Ok(None) };
+        self.steps_left = index;
+        Ok(Some((index, self.inputs(index, 0))))
+    }
+
+    fn make(&mut self, index: usize, first_to_drop: usize) -> Result<()> {
+        let inputs = self.inputs(index, first_to_drop);
+        self.tables[index] = Some(self.pass.step(&self.pass.schedule.steps[index], inputs, 0.0)?);
         Ok(())
+    }
+
+    /// Keeps those that earlier steps made than the `first_to_drop`.
+    fn inputs(&mut self, index: usize, first_to_drop: usize) -> Vec<Table<PARTS>> {
+        let input = |input: usize| {
+            let table = &mut self.tables[input];
+            if input < first_to_drop { table.clone() } else { table.take() }
+        };
+        let inputs = self.pass.schedule.steps[index].inputs().map(input);
+        inputs.map(|table| table.expect("it was made earlier")).collect()
     }
 }

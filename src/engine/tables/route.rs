@@ -8,11 +8,11 @@ use smallvec::SmallVec;
 
 use super::bundle::{self, Bundle, Bundles};
 use super::column::{Sources, Target};
-use super::kernel::{Kernel, Ports};
+use super::kernel::{Kernel, Ports, Terms};
 use super::layout::{Layout, Place};
 use super::pass::Sheet;
 use super::prefetch::prefetch;
-use super::vector::{LANES, Vector};
+use super::vector::{LANES, Value, Vector};
 use crate::engine::compile::{Program, Register, Step};
 use crate::engine::numbers::Modulus;
 use crate::engine::patterns;
@@ -24,6 +24,11 @@ const PREFETCHED_ENTRIES: usize = 256;
 
 /// An outer word: its place in the table below, and its number.
 pub(super) type Outer = (Place, u32);
+
+/// Outer words of one class can share a vector.
+pub(super) fn class((place, _): &Outer) -> (u8, u16) {
+    (place.ends, place.shift.into())
+}
 
 pub(super) struct Route {
     pub(super) below: Arc<Layout>,
@@ -49,13 +54,21 @@ impl Route {
             .into_iter()
             .zip(0..)
             .collect();
-        let class = |(place, _): &Outer| (place.ends, place.shift.into());
         let bundles = Bundles::new(outer, class, LANES / spread, |ends| {
             bundle::depth(&programs[ends % 2], ends)
         });
         let order = bundles.words.iter().map(|&(place, word)| (word, place.ends));
         let above = Arc::new(Layout::new(step.shape.clone(), step.window_len, step.origin, order));
         Self { inner: below.places(step.start, 0..window), below, above, programs, bundles, spread }
+    }
+
+    /// Of each program, with the chunk's weights.
+    pub(super) fn terms<const PARTS: usize>(
+        &self,
+        weights: &[Value<PARTS>],
+        chunk: &Chunk,
+    ) -> [Terms<PARTS>; 2] {
+        self.programs.each_ref().map(|program| Terms::new(program, weights, chunk.one()))
     }
 
     /// The entries above that some consecutive words fill.

@@ -3,11 +3,10 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u32x8};
+use fearless_simd::dispatch;
 use smallvec::SmallVec;
 
-use super::kernel::{Frame, Kernel, Terms};
+use super::kernel::{Frame, Kernel};
 use super::pass::{Pass, Sheet, Table, new_sheet};
 use super::route::{Chunk, Route, Streamer};
 use super::vector::{Field, LANES, Value, Vector};
@@ -18,8 +17,7 @@ use crate::error::Result;
 
 /// Where some of a step's weights come from.
 pub(super) enum Weights<const PARTS: usize> {
-    /// The ways of the edge with this number, less so many moves. The numbers after the edges' are
-    /// the vertices' tolls.
+    /// The number and the discount of an [`Operand::Single`].
     Single(usize, u8),
     /// The table of this step, and where each weight lies in it.
     Table(usize, Table<PARTS>, Vec<usize>),
@@ -27,9 +25,14 @@ pub(super) enum Weights<const PARTS: usize> {
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
     /// Makes the step's table from its inputs, in their order. Each plane below is freed as soon as
-    /// it has been read, if no one else holds it.
-    pub(super) fn step(&self, step: &Step, inputs: Vec<Table<PARTS>>) -> Result<Table<PARTS>> {
-        let (planes, spread) = self.lanes.of(step);
+    /// it has been read, if no one else holds it. The numbers are `slack` bits short of their bound.
+    pub(super) fn step(
+        &self,
+        step: &Step,
+        inputs: Vec<Table<PARTS>>,
+        slack: f64,
+    ) -> Result<Table<PARTS>> {
+        let (planes, spread) = self.lanes.with_slack(step, slack);
         let (below, weights) = self.prepare(step, inputs, planes)?;
         let route = Route::new(step, below.layout, self.programs(step, true), spread);
         let mut sheets = below.sheets.into_iter();
@@ -42,7 +45,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             worth_threads,
             |(sheets, chunk): (Vec<_>, _)| self.run_chunk(step, &route, &chunk, &sheets, &weights),
         )?;
-        self.advance(step.work, 0, 1.0)?;
+        self.advance(step.work, self.lanes.of(step).0.saturating_sub(planes), 1.0)?;
         Ok(Table {
             layout: route.above,
             sheets: chunks.into_iter().flatten().map(Arc::new).collect(),
@@ -56,14 +59,14 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         inputs: Vec<Table<PARTS>>,
         planes: usize,
     ) -> Result<(Table<PARTS>, Vec<Weights<PARTS>>)> {
-        let mut inputs = inputs.into_iter();
-        let mut next = || self.resized(inputs.next().expect("each input is given"), planes);
+        let mut inputs = step.inputs().zip(inputs);
+        let mut next = || {
+            let (made_by, table) = inputs.next().expect("each input is given");
+            self.resized(made_by, table, planes)
+        };
         let below = if step.below.is_some() { next()? } else { self.unit(planes)? };
         let weights = step.operands.iter().map(|&operand| match operand {
-            Operand::Edge { edge, discount } => Ok(Weights::Single(edge as usize, discount)),
-            Operand::Toll(vertex) => {
-                Ok(Weights::Single(self.core.edges.len() + vertex as usize, 2))
-            }
+            Operand::Single { number, discount } => Ok(Weights::Single(number as usize, discount)),
             Operand::Table { table: index, start } => {
                 let table = next()?;
                 let order = table.layout.reading_order(start, &self.workshop.patterns);
@@ -111,8 +114,19 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 }
             }
         }
-        dispatch!(self.workshop.level, simd => lift(Field::new(simd, &chunk.moduli), chunk, &mut weights));
+        self.lift(chunk, &mut weights);
         weights
+    }
+
+    /// Multiplies by 2³², which puts numbers in Montgomery's form and mends his products.
+    pub(super) fn lift(&self, chunk: &Chunk, values: &mut [Value<PARTS>]) {
+        let lifts = chunk.moduli.map(|modulus| modulus.lift);
+        dispatch!(self.workshop.level, simd => {
+            let field = Field::new(simd, &chunk.moduli);
+            for value in values {
+                *value = field.lift(*value, lifts);
+            }
+        });
     }
 
     fn run_chunk(
@@ -123,10 +137,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         below: &[Arc<Sheet<PARTS>>],
         weights: &[Weights<PARTS>],
     ) -> Result<Vec<Sheet<PARTS>>> {
-        let weights = self.weights(weights, chunk);
-        let terms =
-            route.programs.each_ref().map(|program| Terms::new(program, &weights, chunk.one()));
-        drop(weights);
+        let terms = route.terms(&self.weights(weights, chunk), chunk);
         let sheet = |_| new_sheet::<PARTS>(|| self.slabs.plane(route.above.entries));
         let mut above = chunk.planes.clone().map(sheet).collect::<Result<Vec<_>>>()?;
 
@@ -154,17 +165,5 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         })?;
         drop(rest);
         Ok(above)
-    }
-}
-
-#[inline(always)]
-pub(super) fn lift<S: Simd, const PARTS: usize>(
-    field: Field<S>,
-    chunk: &Chunk,
-    values: &mut [Value<PARTS>],
-) {
-    let lift = u32x8::simd_from(field.simd, chunk.moduli.map(|modulus| modulus.lift));
-    for value in values {
-        value[0] = Vector(field.mul_residues(field.load(value[0]), lift).into());
     }
 }

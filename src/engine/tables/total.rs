@@ -1,31 +1,36 @@
 //! The forward pass that keeps only the tables that are still to be read.
 
+use super::closing::Meeting;
 use super::pass::{Pass, Table};
+use super::slack::Slack;
 use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::error::Result;
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
-    /// The total, in each of the pass's lanes.
+    /// The total, in as many of the pass's lanes as it needs.
     pub(super) fn total(&self) -> Result<Vec<Digit>> {
         let steps = &self.schedule.steps;
         let mut shelf = Shelf { tables: vec![None; steps.len()], readers: self.schedule.readers() };
+        let mut slack = vec![Slack::default(); steps.len()];
         for wave in self.schedule.waves() {
             let seconds: f64 = wave
                 .iter()
                 .map(|&step| cost::seconds(steps[step].work, self.lanes.of(&steps[step]).0))
                 .sum();
-            let inputs = |&step: &usize| {
-                (&steps[step], steps[step].inputs().map(|table| shelf.take(table)).collect())
-            };
-            let tasks = wave.iter().map(inputs).collect();
-            let made = self
-                .workshop
-                .resources
-                .map(tasks, seconds > 20e-6, |(step, inputs)| self.step(step, inputs))?;
+            let mut tasks = Vec::new();
+            for &step in &wave {
+                let inputs: Vec<_> = steps[step].inputs().map(|table| shelf.take(table)).collect();
+                slack[step] = self.slack(step, &inputs, &slack)?;
+                tasks.push((&steps[step], inputs, slack[step].bits));
+            }
+            let run = |(step, inputs, slack)| self.step(step, inputs, slack);
+            let made = self.workshop.resources.map(tasks, seconds > 20e-6, run)?;
             wave.iter().zip(made).for_each(|(&step, table)| shelf.tables[step] = Some(table));
         }
-        self.close(self.schedule.closing.tables.map(|table| shelf.take(table)))
+        let halves = self.schedule.closing.tables;
+        let slack = halves.iter().map(|&half| slack[half].bits).sum();
+        Meeting::new(self, halves.map(|half| shelf.take(half)), slack).total()
     }
 }
 

@@ -136,6 +136,17 @@ impl<S: Simd> Field<S> {
         product
     }
 
+    /// The value times 2³², given each lane's [`Modulus::lift`].
+    #[inline(always)]
+    pub(super) fn lift<const PARTS: usize>(
+        self,
+        mut value: Value<PARTS>,
+        lifts: [u32; LANES],
+    ) -> Value<PARTS> {
+        value[0] = Vector(self.mul_residues(self.load(value[0]), self.load(Vector(lifts))).into());
+        value
+    }
+
     #[inline(always)]
     pub(super) fn mul_residues(self, one: u32x8<S>, other: u32x8<S>) -> u32x8<S> {
         let mut sum = self.empty_sum();

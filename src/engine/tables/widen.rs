@@ -1,17 +1,22 @@
-//! Gives numbers more residues as they grow, so that small regions run on few.
+//! Gives a table more lanes as its region grows, so that small regions run on few. Either way, each
+//! new lane is a sum of multiples of the old ones.
 //!
-//! Let M be the product of the primes at hand, and x < M/2 the number. With digits
+//! **More primes.** Let M be the product of the primes at hand, and x < M/2 the number. With digits
 //! yᵢ = x·(M/pᵢ)⁻¹ mod pᵢ, it is x = Σ yᵢ·M/pᵢ − v·M, where v is the whole part of Σ yᵢ/pᵢ. That
 //! sum needs only two exact bits after the point, and the rest holds modulo any new prime.
+//!
+//! **More points.** At the powers of z, Lagrange's formula for a polynomial is
+//! P(zⁱ) = Σⱼ P(zʲ) · Πₘ (zⁱ⁻ᵐ − 1) / (zʲ⁻ᵐ − 1), over the old points j and the other old points m.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x8;
+use fearless_simd::{Level, dispatch, u32x8};
 
 use super::vector::{Field, LANES, PRODUCTS_PER_FOLD, Vector};
-use crate::engine::numbers::Modulus;
+use crate::engine::numbers::{Modulus, Roots};
 
 /// With more primes than this, the sum that gives v is too rough.
 pub(super) const MOST_PRIMES: usize = 1 << 15;
@@ -25,8 +30,17 @@ pub(super) struct Inverses(Mutex<BTreeMap<usize, Arc<Basis>>>);
 #[derive(Default)]
 struct Basis {
     products: Vec<u32>,
-    /// In Montgomery's form, each with the prime's reciprocal in fixed point.
-    inverses: Vec<[u32; 2]>,
+    sources: Vec<Source>,
+}
+
+/// How to read an old lane.
+#[derive(Clone, Copy)]
+struct Source {
+    prime: Modulus,
+    /// What makes it a digit, in Montgomery's form.
+    scale: u32,
+    /// The digit's share of v, in fixed point.
+    reciprocal: u32,
 }
 
 impl Inverses {
@@ -47,25 +61,25 @@ impl Inverses {
                 nearest.products.get(index).map_or((1, 0), |&product| (product, done));
             let others = primes[from..].iter().filter(|other| other.value != prime.value);
             let product = others.fold(so_far, |product, other| prime.mul(product, other.value));
-            let reciprocal = (1 << PRECISION) / u64::from(prime.value);
+            let reciprocal = ((1 << PRECISION) / u64::from(prime.value)) as u32;
+            let scale = prime.mul(prime.invert(product), prime.one);
             basis.products.push(product);
-            basis.inverses.push([prime.mul(prime.invert(product), prime.one), reciprocal as u32]);
+            basis.sources.push(Source { prime: *prime, scale, reciprocal });
         }
         known.entry(primes.len()).or_insert(Arc::new(basis)).clone()
     }
 }
 
-pub(super) struct Widening<'a> {
-    old: &'a [Modulus],
-    new: &'a [Modulus],
-    basis: Arc<Basis>,
-    /// For each new prime, every M/pᵢ and then −M, in Montgomery's form.
+pub(super) struct Widening {
+    old: Vec<Source>,
+    new: Vec<Modulus>,
+    /// For each new lane, a factor for each digit and one for v, in Montgomery's form.
     factors: Vec<u32>,
 }
 
-impl<'a> Widening<'a> {
+impl Widening {
     /// From the first `held` of `primes` to the others.
-    pub(super) fn new(primes: &'a [Modulus], held: usize, inverses: &Inverses) -> Self {
+    pub(super) fn to_primes(primes: &[Modulus], held: usize, inverses: &Inverses) -> Self {
         let (old, new) = primes.split_at(held);
         let mut factors = vec![0; new.len() * (held + 1)];
         for (factors, prime) in factors.chunks_mut(held + 1).zip(new) {
@@ -81,29 +95,56 @@ impl<'a> Widening<'a> {
                 after = prime.mul(after, old.value);
             }
         }
-        Self { old, new, basis: inverses.of(old), factors }
+        Self { old: inverses.of(old).sources.clone(), new: new.to_vec(), factors }
+    }
+
+    /// To the `new` points from those before them, for exponents `step` apart from the `lowest` up.
+    pub(super) fn to_points(roots: &Roots, new: Range<usize>, lowest: isize, step: usize) -> Self {
+        let (prime, held) = (roots.prime, new.start as isize);
+        let gap = |distance: isize| prime.sub(roots.power(distance * step as isize), 1);
+        let gaps_from = |point: isize| {
+            let others = (0..held).filter(|&other| other != point);
+            others.fold(1, |product, other| prime.mul(product, gap(point - other)))
+        };
+        let divisor = |point| prime.mul(gaps_from(point), roots.power(point * lowest));
+        let source =
+            |inverse| Source { prime, scale: prime.mul(inverse, prime.one), reciprocal: 0 };
+        let old = prime.invert_all(&Vec::from_iter((0..held).map(divisor))).into_iter().map(source);
+
+        let inverse_gaps = prime.invert_all(&Vec::from_iter((1..new.end as isize).map(gap)));
+        let (mut factors, mut gaps) = (Vec::new(), prime.mul(gaps_from(held), prime.one));
+        for (point, inverse_gaps) in (held..).zip(inverse_gaps.windows(new.start)) {
+            let common = prime.mul(gaps, roots.power(point * lowest));
+            factors.extend(inverse_gaps.iter().rev().map(|&inverse| prime.mul(common, inverse)));
+            factors.push(0);
+            gaps = prime.mul(prime.mul(gaps, gap(point + 1)), inverse_gaps[0]);
+        }
+        Self { old: old.collect(), new: vec![prime; new.len()], factors }
     }
 
     /// All slices are equally long, and of whole vectors.
+    pub(super) fn apply(&self, level: Level, old: &[&[u32]], new: &mut [&mut [u32]]) {
+        dispatch!(level, simd => self.apply_with(simd, old, new));
+    }
+
     #[inline(always)]
-    pub(super) fn apply<S: Simd>(&self, simd: S, old: &[&[u32]], new: &mut [&mut [u32]]) {
+    fn apply_with<S: Simd>(&self, simd: S, old: &[&[u32]], new: &mut [&mut [u32]]) {
         let mut digits = vec![Vector::default(); old.len() + 1];
-        let any = Field::uniform(simd, self.old[0]);
+        let any = Field::uniform(simd, self.old[0].prime);
         for first in (0..old[0].len()).step_by(LANES) {
             let mut fractions = any.empty_sum();
-            let constants = self.old.iter().zip(&self.basis.inverses);
-            for ((digit, plane), (&prime, &[inverse, reciprocal])) in
-                digits.iter_mut().zip(old).zip(constants)
+            for ((digit, plane), &Source { prime, scale, reciprocal }) in
+                digits.iter_mut().zip(old).zip(&self.old)
             {
                 let residues = u32x8::from_slice(simd, &plane[first..][..LANES]);
                 let value =
-                    Field::uniform(simd, prime).mul_residues(residues, u32x8::splat(simd, inverse));
+                    Field::uniform(simd, prime).mul_residues(residues, u32x8::splat(simd, scale));
                 any.accumulate(&mut fractions, value, u32x8::splat(simd, reciprocal));
                 *digit = Vector(value.into());
             }
             digits[old.len()] = Vector(any.round(fractions, PRECISION).into());
             for ((plane, &prime), factors) in
-                new.iter_mut().zip(self.new).zip(self.factors.chunks(digits.len()))
+                new.iter_mut().zip(&self.new).zip(self.factors.chunks(digits.len()))
             {
                 let field = Field::uniform(simd, prime);
                 let mut sum = field.empty_sum();

@@ -1,0 +1,96 @@
+//! A region's boundary in order, and where two boundaries meet.
+
+use smallvec::SmallVec;
+
+use super::action::slot;
+use super::span::Span;
+use crate::engine::cost::{Defect, Extent};
+use crate::engine::plan::Post;
+use crate::engine::shape::{Shape, Slot};
+
+/// A region: its boundary in order, with `None` for a tip, and where its table comes from.
+#[derive(Default)]
+pub(super) struct Side {
+    pub(super) boundary: Vec<Option<Post>>,
+    /// Whether the boundary runs the other way round, as it would in a mirror.
+    pub(super) is_flipped: bool,
+    pub(super) source: Source,
+    pub(super) buried: bool,
+    pub(super) bits: f64,
+    pub(super) span: Span,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) enum Source {
+    #[default]
+    Empty,
+    Leaf(u32),
+    Node(usize),
+}
+
+/// The run of one boundary that another shares.
+#[derive(Default)]
+pub(super) struct Run {
+    pub(super) start: usize,
+    /// Ours and theirs.
+    pub(super) posts: SmallVec<[[Post; 2]; 4]>,
+    pub(super) encloses_tip: bool,
+}
+
+impl Side {
+    fn post_at(&self, vertex: u32) -> Option<Post> {
+        self.boundary.iter().flatten().copied().find(|post| post.vertex == vertex)
+    }
+
+    pub(super) fn tip(&self) -> Option<usize> {
+        self.boundary.iter().position(Option::is_none)
+    }
+
+    pub(super) fn shape(&self) -> Shape {
+        let slots = self.boundary.iter().map(|post| post.map_or(Slot::Tip, slot)).collect();
+        Shape { slots, buried: self.buried }
+    }
+
+    pub(super) fn extent(&self) -> Extent {
+        let posts = self.boundary.iter().flatten();
+        let ternary = posts.clone().filter(|&&post| slot(post) == Slot::Ternary).count();
+        let exposed = if self.tip().is_some() { Defect::Exposed } else { Defect::None };
+        let defect = if self.buried { Defect::Buried } else { exposed };
+        let is_leaf = matches!(self.source, Source::Leaf(_));
+        Extent::new(posts.count(), ternary, defect, self.bits as f32, is_leaf)
+    }
+
+    pub(super) fn node(&self) -> Option<usize> {
+        if let Source::Node(node) = self.source { Some(node) } else { None }
+    }
+
+    /// Whether another region lies just before and just after this one, at a vertex of both.
+    pub(super) fn touches(&self, [ours, theirs]: [Post; 2]) -> [bool; 2] {
+        let (before, after) = (ours.entry() == theirs.exit(), ours.exit() == theirs.entry());
+        if self.is_flipped { [after, before] } else { [before, after] }
+    }
+
+    pub(super) fn run_shared_with(&self, other: &Self) -> Run {
+        let shared = self
+            .boundary
+            .iter()
+            .enumerate()
+            .filter_map(|(place, &post)| Some((place, [post?, other.post_at(post?.vertex)?])));
+        let mut shared: SmallVec<[_; 4]> = shared.collect();
+        let Some(&last) = shared.last() else { return Run::default() };
+        let len = self.boundary.len();
+        let gap = |from: usize, to: usize| (to + len - from - 1) % len;
+        // The run goes on from one vertex to the next if both regions cross the face between.
+        let continues = |(from, before): (usize, [Post; 2]), (to, after): (usize, [Post; 2])| {
+            let is_next = gap(from, to) == usize::from(self.boundary[(from + 1) % len].is_none());
+            is_next && self.touches(before)[1] && self.touches(after)[0]
+        };
+        let befores = std::iter::once(last).chain(shared.iter().copied());
+        let first = befores.zip(&shared).position(|(before, &after)| !continues(before, after));
+        let after_tip = || shared.iter().position(|post| Some(post.0) > self.tip()).unwrap_or(0);
+        let first = first.unwrap_or_else(after_tip);
+        shared.rotate_left(first);
+        let encloses_tip = shared.windows(2).any(|pair| gap(pair[0].0, pair[1].0) > 0);
+        Run { start: shared[0].0, posts: shared.iter().map(|post| post.1).collect(), encloses_tip }
+    }
+}

@@ -1,0 +1,199 @@
+//! Prepares a core: its plan, its schedule, the coding of its numbers and its passes.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::compile::{Purpose, Schedule};
+use super::numbers::Coding;
+use super::plan::{self, Graph, Plan};
+use super::tables::{Goal, Passes, Task};
+use super::{Engine, cost};
+use crate::census::{Core, Measure, Tally, bits_of_length};
+use crate::error::{Error, Result};
+
+/// A pass back over the tables is worth as much planning as so many totals.
+const RETRACE_REPEATS: f64 = 3.0;
+/// A lane's root of unity and its total, on the way to a tally.
+const BYTES_PER_LANE: f64 = 32.0;
+
+/// A core that is ready to run.
+pub(super) struct Job<'a> {
+    pub(super) core: &'a Core,
+    pub(super) schedule: Schedule,
+    pub(super) coding: Coding,
+    pub(super) passes: Passes,
+    /// No path of the core has fewer moves.
+    pub(super) shortest: usize,
+}
+
+impl Engine<'_> {
+    /// `None` if it turns out that there is no path.
+    pub(super) fn job<'c>(&self, core: &'c Core, goal: Goal) -> Result<Option<Job<'c>>> {
+        let (graph, plan) = self.plan(core, goal)?;
+        let schedule = self.schedule(&graph, &plan, goal)?;
+        let is_heat = (self.measure, goal) == (Measure::Count, Goal::Derivatives);
+        let needs_probes = is_heat || matches!(self.measure, Measure::UpTo(_));
+        let total = (needs_probes && goal != Goal::Total)
+            .then(|| self.schedule(&graph, &plan, Goal::Total));
+        drop((graph, plan));
+        let total = total.transpose()?;
+        let probed = total.as_ref().unwrap_or(&schedule);
+        let (coding, shortest) = match self.measure {
+            Measure::UpTo(most) => match self.survey(core, probed, most, goal)? {
+                Some(found) => found,
+                None => return Ok(None),
+            },
+            // Each residue costs this pass several times the count, which tells how many it needs.
+            _ if is_heat => (Coding::new(self.measure, self.bits(core, probed)?, &[]), 0),
+            _ => (Coding::new(self.measure, schedule.closing.bits, self.moduli), 0),
+        };
+        let passes = self.passes(goal, core, &schedule, &coding);
+        Ok(Some(Job { core, schedule, coding, passes, shortest }))
+    }
+
+    /// As the job for a total would be at the worst, found without running anything.
+    pub(super) fn unsurveyed_job<'c>(&self, core: &'c Core) -> Result<Job<'c>> {
+        let (graph, plan) = self.plan(core, Goal::Total)?;
+        let schedule = self.schedule(&graph, &plan, Goal::Total)?;
+        let (bits, stride) = (schedule.closing.bits, core.length_stride());
+        let coding = match self.measure {
+            Measure::UpTo(most) => {
+                self.by_length(most, bits, core.length_bound() / stride + 1, stride)?
+            }
+            measure => Coding::new(measure, bits, self.moduli),
+        };
+        let passes = self.passes(Goal::Total, core, &schedule, &coding);
+        Ok(Job { core, schedule, coding, passes, shortest: 0 })
+    }
+
+    /// Plans for a pick, and keeps the plan for the total that comes first.
+    pub(super) fn plan_ahead(&self, core: &Core) -> Result<()> {
+        let goal = Goal::Pick { paths: 1 };
+        let (graph, plan) = self.plan(core, goal)?;
+        self.schedule(&graph, &plan, goal)?;
+        self.plans().insert(core.entrance(), plan);
+        Ok(())
+    }
+
+    pub(super) fn task<'t>(&'t self, job: &'t Job) -> Task<'t> {
+        Task {
+            workshop: &self.workshop,
+            core: job.core,
+            schedule: &job.schedule,
+            coding: &job.coding,
+        }
+    }
+
+    fn plan<'c>(&self, core: &'c Core, goal: Goal) -> Result<(Graph<'c>, Plan)> {
+        if plan::has_too_wide_a_square(core) {
+            return Err(self.out_of_reach());
+        }
+        let resources = self.workshop.resources;
+        resources.afford(resources.held() + plan::MOST_BYTES_PER_LEAF * core.edges.len() as f64)?;
+        let lanes = self.lanes_per_residue(core);
+        let repeats = if goal == Goal::Total { 1.0 } else { RETRACE_REPEATS };
+        let faces = core.edges.len() - core.vertices.len() + 1;
+        let (fixed_lanes, repeats) = match self.measure {
+            Measure::UpTo(_) => (lanes * cost::planes(faces as f64) as f64, repeats),
+            _ => (0.0, repeats * lanes),
+        };
+        let graph = Graph::new(core, fixed_lanes as f32);
+        if let Some(plan) = self.plans().get(&core.entrance()).cloned() {
+            return Ok((graph, plan));
+        }
+        let plan = plan::plan(&graph, repeats, resources)?;
+        Ok((graph, plan.ok_or_else(|| self.out_of_reach())?))
+    }
+
+    /// A pass back comes after a total, so this fails at once if even its least coding would not fit.
+    fn schedule(&self, graph: &Graph, plan: &Plan, goal: Goal) -> Result<Schedule> {
+        let purpose = match (goal, self.measure) {
+            (Goal::Total, Measure::Count) => Purpose::Count,
+            (Goal::Total, _) => Purpose::Lengths,
+            (Goal::Derivatives, Measure::Count) => Purpose::Heat,
+            (Goal::Derivatives, _) => Purpose::Derivatives,
+            (Goal::Pick { .. }, _) => Purpose::Pick,
+        };
+        let schedule = Schedule::new(graph, plan, purpose, self.lanes_per_residue(graph.core));
+        if goal != Goal::Total {
+            let least = Coding::new(Measure::Count, schedule.closing.bits, &[]);
+            self.workshop
+                .resources
+                .afford(self.passes(goal, graph.core, &schedule, &least).bytes)?;
+        }
+        Ok(schedule)
+    }
+
+    fn passes(&self, goal: Goal, core: &Core, schedule: &Schedule, coding: &Coding) -> Passes {
+        let resources = self.workshop.resources;
+        let other_edges = self.planned_edges.load(Relaxed).saturating_sub(core.edges.len());
+        let plans = schedule.effort.bytes + plan::BYTES_PER_LEAF * other_edges as f64;
+        let held = resources.held() + plans + BYTES_PER_LANE * coding.lanes() as f64;
+        Passes::new(goal, (core, schedule, coding), resources, held)
+    }
+
+    /// Counts by length take a lane for each length and prime. A few quick passes first find how
+    /// many of both there must be, and the shortest length, if any is short enough.
+    fn survey(
+        &self,
+        core: &Core,
+        schedule: &Schedule,
+        most: usize,
+        goal: Goal,
+    ) -> Result<Option<(Coding, usize)>> {
+        let best = |measure| {
+            Ok(self.probe(core, schedule, measure, &[3])?.terms().first().map(|term| term.0))
+        };
+        let Some(shortest) = best(Measure::Shortest)?.filter(|&shortest| shortest <= most) else {
+            return Ok(None);
+        };
+        let longest = best(Measure::Longest)?.unwrap_or(shortest);
+        // The parts of paths that a pick meets in the tables may have any length.
+        let (lowest, stride) = match goal {
+            Goal::Pick { .. } => (0, 1),
+            Goal::Total | Goal::Derivatives => (shortest, core.length_stride()),
+        };
+        let lengths = (longest - lowest) / stride + 1;
+        Ok(Some((self.by_length(most, self.bits(core, schedule)?, lengths, stride)?, shortest)))
+    }
+
+    /// The length of the core's count; only a bound where residues are asked for or it is short.
+    fn bits(&self, core: &Core, schedule: &Schedule) -> Result<f64> {
+        if !self.moduli.is_empty() || cost::planes(schedule.closing.bits) == 1 {
+            return Ok(schedule.closing.bits);
+        }
+        Ok(cost::bits(&self.probe(core, schedule, Measure::Count, &[])?))
+    }
+
+    /// A total under another measure than the engine's own.
+    fn probe(
+        &self,
+        core: &Core,
+        schedule: &Schedule,
+        measure: Measure,
+        moduli: &[u32],
+    ) -> Result<Tally> {
+        let coding = &Coding::new(measure, schedule.closing.bits, moduli);
+        let passes = self.passes(Goal::Total, core, schedule, coding);
+        self.workshop.resources.afford(passes.bytes)?;
+        self.workshop.resources.expect_shared(passes.seconds);
+        coding.decode(&Task { workshop: &self.workshop, core, schedule, coding }.total(&passes)?, 0)
+    }
+
+    fn by_length(&self, most: usize, bits: f64, lengths: usize, stride: usize) -> Result<Coding> {
+        let bits = bits.min(bits_of_length(most) as f64);
+        Coding::by_length(self.measure, bits, self.moduli, lengths, stride)
+            .ok_or_else(|| self.out_of_reach())
+    }
+
+    fn lanes_per_residue(&self, core: &Core) -> f64 {
+        match self.measure {
+            Measure::Count => 1.0,
+            Measure::Shortest | Measure::Longest => 2.0,
+            Measure::UpTo(_) => core.length_bound() as f64 / core.length_stride() as f64,
+        }
+    }
+
+    fn out_of_reach(&self) -> Error {
+        Error::TooWide { needed: f64::INFINITY, budget: self.workshop.resources.budget() }
+    }
+}

@@ -1,0 +1,24 @@
+//! What one lane holds of a tally, and its arithmetic outside the vectors.
+
+use std::cmp::Ordering;
+
+use super::Modulus;
+
+/// The score of a path of no moves. Better paths score higher, and no path scores 0.
+pub(crate) const SCORE_ZERO: u32 = 1 << 31;
+
+/// A residue, and a score if the measure is a best length.
+pub(crate) type Digit = [u32; 2];
+
+pub(crate) fn add(modulus: Modulus, one: Digit, other: Digit) -> Digit {
+    match one[1].cmp(&other[1]) {
+        Ordering::Less => other,
+        Ordering::Equal => [modulus.add(one[0], other[0]), one[1]],
+        Ordering::Greater => one,
+    }
+}
+
+pub(crate) fn mul(modulus: Modulus, one: Digit, other: Digit) -> Digit {
+    let score = one[1].wrapping_add(other[1]).wrapping_sub(SCORE_ZERO);
+    [modulus.mul(one[0], other[0]), if one[1].min(other[1]) == 0 { 0 } else { score }]
+}

@@ -1,0 +1,55 @@
+//! Which of a coding's lanes a pass computes, and how many of them each table has.
+
+use std::ops::Range;
+
+use crate::engine::compile::Step;
+use crate::engine::cost;
+
+/// To extend a polynomial from more points than this takes longer than to compute them all.
+const MOST_POINTS: usize = 128;
+
+/// How the first lanes of a small region's table imply the others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Growth {
+    None,
+    /// The pass has all the primes, and short numbers need few.
+    Primes,
+    /// The pass has all the points of one prime, and polynomials of low degree need few.
+    Points {
+        stride: usize,
+    },
+}
+
+#[derive(Clone)]
+pub(super) struct Lanes {
+    pub(super) range: Range<usize>,
+    pub(super) growth: Growth,
+}
+
+impl Lanes {
+    pub(super) fn fixed(range: Range<usize>) -> Self {
+        Self { range, growth: Growth::None }
+    }
+
+    /// How many planes the step's result has, and how many of them share a vector.
+    pub(super) fn of(&self, step: &Step) -> (usize, usize) {
+        self.with_slack(step, 0.0)
+    }
+
+    /// The same, if its numbers are known to be so many bits shorter than their bound.
+    pub(super) fn with_slack(&self, step: &Step, slack: f64) -> (usize, usize) {
+        let needed = match self.growth {
+            Growth::Primes => cost::planes(step.bits - slack),
+            Growth::Points { stride } if step.span.lengths(stride) <= MOST_POINTS => {
+                step.span.lengths(stride).min(self.range.len())
+            }
+            Growth::Points { .. } | Growth::None => self.range.len(),
+        };
+        let spread =
+            cost::residues_per_vector(step.outer_slots(), step.work, step.operand_entries, needed);
+        // Spare lanes cost nothing to fill, and put off the next widening.
+        let free =
+            if step.entries < cost::LARGE_TABLE { needed.next_multiple_of(spread) } else { needed };
+        (free.min(self.range.len()), spread)
+    }
+}

@@ -1,0 +1,186 @@
+//! Cuts a task into passes that fit in memory, and reckons their time.
+
+use super::footprint::Footprint;
+use super::lanes::{Growth, Lanes};
+use super::widen::MOST_PRIMES;
+use crate::census::{Core, Rank};
+use crate::engine::compile::Schedule;
+use crate::engine::cost::{self, Work};
+use crate::engine::numbers::{Coding, Digit};
+use crate::resources::Resources;
+
+/// Beyond this many bytes, a pass gains nothing from more lanes.
+const AMPLE: f64 = 1e8;
+/// What a pick takes for one path at one vertex.
+const SECONDS_PER_CHOICE: f64 = 1e-7;
+/// Beyond this many bytes, a pass that runs back computes tables twice rather than keep them all.
+const ROOMY: f64 = 5e8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Total,
+    Derivatives,
+    Pick { paths: usize },
+}
+
+/// How a task will run.
+pub(crate) struct Passes {
+    pub(super) lanes: Vec<Lanes>,
+    pub(super) at_once: usize,
+    /// For passes that run back, the first step of each segment.
+    pub(super) segments: Vec<usize>,
+    /// With all that the job holds besides.
+    pub(crate) bytes: f64,
+    pub(crate) seconds: f64,
+}
+
+struct Cutter<'a> {
+    schedule: &'a Schedule,
+    coding: &'a Coding,
+    resources: &'a Resources<'a>,
+    goal: Goal,
+    threads: usize,
+    /// The bytes that the job holds apart from the passes.
+    held: f64,
+}
+
+impl Passes {
+    /// If nothing fits, these are the passes that come nearest. The job has `held` bytes besides.
+    pub(crate) fn new(
+        goal: Goal,
+        (core, schedule, coding): (&Core, &Schedule, &Coding),
+        resources: &Resources,
+        held: f64,
+    ) -> Self {
+        let results = match goal {
+            Goal::Total => 0.0,
+            Goal::Derivatives => {
+                (2 * size_of::<Digit>() * core.edges.len() * coding.lanes()) as f64
+            }
+            Goal::Pick { paths } => {
+                paths as f64 * (2 * size_of::<(u32, Rank)>() * core.vertices.len()) as f64
+            }
+        };
+        // Counting the threads starts them, which a small task would not.
+        let seconds = schedule.steps.iter().map(|step| cost::seconds(step.work, coding.lanes()));
+        let threads = resources.threads_for(seconds.sum());
+        let cutter = Cutter { schedule, coding, resources, goal, threads, held: held + results };
+        match goal {
+            Goal::Total => cutter.for_total(),
+            Goal::Derivatives => cutter.for_derivatives(),
+            Goal::Pick { paths } => cutter.for_pick(paths, core.vertices.len()),
+        }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.lanes.len()
+    }
+}
+
+impl Cutter<'_> {
+    /// With growing numbers if that fits and pays; else as few as fit.
+    fn for_total(&self) -> Passes {
+        let is_lean = |lanes: &Lanes| self.memory(lanes, 1).1 - self.held < AMPLE;
+        let pays = |lanes: &Lanes| {
+            lanes.growth == Growth::Primes
+                || is_lean(lanes)
+                || self.seconds(lanes) < 0.8 * self.seconds(&Lanes::fixed(lanes.range.clone()))
+        };
+        let growing = self.growing().filter(|all| self.fits(&all[0], 1) && pays(&all[0]));
+        let fits =
+            |lanes: &Lanes| self.fits(lanes, 1) && (lanes.range.len() <= 16 || is_lean(lanes));
+        self.passes(growing.unwrap_or_else(|| self.split(1, fits)), 1)
+    }
+
+    /// Each thread takes lanes of its own.
+    fn for_derivatives(&self) -> Passes {
+        let mut threads = (1..=self.threads.min(self.coding.lanes())).rev();
+        let at_once = threads.find(|&at_once| self.fits(&Lanes::fixed(0..1), at_once)).unwrap_or(1);
+        let is_lean = |lanes: &Lanes| self.memory(lanes, 1).1 - self.held < AMPLE;
+        self.passes(
+            self.split(at_once, |lanes| self.fits(lanes, at_once) && is_lean(lanes)),
+            at_once,
+        )
+    }
+
+    /// Ranks need whole numbers, so a pass has all lanes. Where the paths are more work than the
+    /// tables, each thread makes tables for its share of them.
+    fn for_pick(&self, paths: usize, vertices: usize) -> Passes {
+        let growing = self.growing().and_then(|mut all| all.pop());
+        let whole = growing.filter(|lanes| lanes.growth == Growth::Primes);
+        let lanes = whole.unwrap_or(Lanes::fixed(0..self.coding.lanes()));
+        let choosing = SECONDS_PER_CHOICE * paths as f64 * vertices as f64;
+        let pays = |&copies: &usize| choosing > self.seconds(&lanes) && self.fits(&lanes, copies);
+        let copies =
+            Some(self.resources.threads_for(choosing).min(paths)).filter(pays).unwrap_or(1);
+        self.passes(vec![lanes; copies], copies)
+    }
+
+    /// The passes in which small regions have few lanes, if the coding allows that.
+    fn growing(&self) -> Option<Vec<Lanes>> {
+        let (&Coding { points, stride, .. }, all) = (self.coding, self.coding.lanes());
+        if self.coding.has_whole_numbers() && all <= MOST_PRIMES {
+            return Some(vec![Lanes { range: 0..all, growth: Growth::Primes }]);
+        }
+        let of_prime =
+            |first| Lanes { range: first..first + points, growth: Growth::Points { stride } };
+        (points > 1).then(|| (0..all).step_by(points).map(of_prime).collect())
+    }
+
+    /// Even shares of the lanes, as large as `fits` allows, in a number that `multiple` divides.
+    fn split(&self, multiple: usize, fits: impl Fn(&Lanes) -> bool) -> Vec<Lanes> {
+        let all = self.coding.lanes();
+        let (mut most, mut too_many) = (1, all + 1);
+        while too_many - most > 1 {
+            let middle = most.midpoint(too_many);
+            if fits(&Lanes::fixed(0..middle)) { most = middle } else { too_many = middle }
+        }
+        let size = all.div_ceil(all.div_ceil(most).next_multiple_of(multiple));
+        (0..all).step_by(size).map(|first| Lanes::fixed(first..all.min(first + size))).collect()
+    }
+
+    fn passes(&self, lanes: Vec<Lanes>, at_once: usize) -> Passes {
+        let (segments, bytes) = self.memory(&lanes[0], at_once);
+        let again = 1.0 - 1.0 / segments.len().max(1) as f64;
+        let runs = match self.goal {
+            Goal::Total => 1.0,
+            Goal::Derivatives => 1.0 + again + Work::DERIVE,
+            Goal::Pick { .. } => 1.0 + again + Work::PICK,
+        };
+        // Passes of one size take equally long, and there may be very many.
+        let sizes = lanes.chunk_by(|one, other| one.range.len() == other.range.len());
+        let seconds: f64 = sizes.map(|alike| alike.len() as f64 * self.seconds(&alike[0])).sum();
+        Passes { lanes, at_once, segments, bytes, seconds: runs * seconds }
+    }
+
+    fn fits(&self, lanes: &Lanes, at_once: usize) -> bool {
+        self.resources.fits(self.memory(lanes, at_once).1)
+    }
+
+    /// The segments of a pass, and the bytes that the job holds while so many run at once.
+    fn memory(&self, lanes: &Lanes, at_once: usize) -> (Vec<usize>, f64) {
+        let threads = self.threads.div_ceil(at_once);
+        let footprint = Footprint::new(self.schedule, lanes, self.parts(), threads);
+        if self.goal == Goal::Total {
+            return (Vec::new(), self.held + footprint.of_total());
+        }
+        let keeping = |roomy| {
+            let (segments, bytes) = footprint.of_retrace(roomy, self.goal == Goal::Derivatives);
+            (segments, self.held + at_once as f64 * bytes)
+        };
+        Some(keeping(ROOMY))
+            .filter(|all| self.resources.fits(all.1))
+            .unwrap_or_else(|| keeping(0.0))
+    }
+
+    /// Of one core, for one pass forwards.
+    fn seconds(&self, lanes: &Lanes) -> f64 {
+        let steps = self.schedule.steps.iter().map(|step| (step.work, lanes.of(step).0));
+        let all = steps.chain([(self.schedule.closing.work, lanes.range.len())]);
+        all.map(|(work, planes)| cost::seconds(work, planes * self.parts())).sum()
+    }
+
+    fn parts(&self) -> usize {
+        1 + usize::from(self.coding.has_scores())
+    }
+}

@@ -1,0 +1,109 @@
+//! Splits the ranks in the total between the two halves.
+
+use std::cell::LazyCell;
+
+use super::token::{Token, share};
+use crate::census::Rank;
+use crate::engine::cost::{self, Work};
+use crate::engine::numbers::{Digit, mul};
+use crate::engine::tables::bundle::Bundle;
+use crate::engine::tables::closing::{Meeting, Rows};
+use crate::engine::tables::layout::Place;
+use crate::engine::tables::pairs::Pair;
+use crate::error::Result;
+
+impl<const PARTS: usize> Meeting<'_, PARTS> {
+    /// The tokens in each half's table.
+    pub(super) fn part(self, ranks: &[Rank]) -> Result<[Vec<Token>; 2]> {
+        let token =
+            |(path, rank): (usize, &Rank)| Token { half: 2 * path, entry: 0, rank: rank.clone() };
+        let mut firsts: Vec<Token> = ranks.iter().enumerate().map(token).collect();
+        let bundles: Vec<_> = self.bundles.list.iter().zip(self.bundle_sums()?).collect();
+        let mut shares = Vec::new();
+        let sum =
+            |some: &[(_, Vec<Digit>)]| self.pass.tally(self.planes, some, |it, plane| it.1[plane]);
+        share(&bundles, &mut firsts, &sum, &mut |bundle, tokens| shares.push((bundle.0, tokens)));
+
+        let (resources, work) = (self.pass.workshop.resources, self.pass.schedule.closing.work);
+        let worth_threads = cost::is_worth_threads(work, self.planes);
+        let seconds = resources.map(shares, worth_threads, |(bundle, tokens)| {
+            resources.check().map(|()| self.part_bundle(bundle, tokens))
+        })?;
+        self.pass.advance(work, self.planes, Work::PICK)?;
+        Ok([firsts, seconds.into_iter().flatten().collect()])
+    }
+
+    /// Moves the tokens to the first table, and returns their partners in the second.
+    fn part_bundle(&self, bundle: &Bundle, tokens: &mut [Token]) -> Vec<Token> {
+        let (factors, mut seconds) = (self.factors(bundle), Vec::new());
+        let sums = self.pair_sums(bundle, &factors);
+        let pairs: Vec<_> = self.bundles.seats(bundle).zip(sums.chunks(self.planes)).collect();
+        let sum =
+            |some: &[(_, &[Digit])]| self.pass.tally(self.planes, some, |it, plane| it.1[plane]);
+        share(&pairs, tokens, &sum, &mut |&((seat, pair), _), tokens| {
+            for token in tokens.iter_mut().filter(|_| pair.counts_twice) {
+                token.half += usize::from(token.rank.index.bit(0));
+                token.rank.index >>= 1;
+            }
+            self.part_pair(pair, &factors, seat, tokens, &mut seconds);
+        });
+        seconds
+    }
+
+    fn part_pair(
+        &self,
+        &Pair { places: [ours, theirs], .. }: &Pair,
+        factors: &[Rows<PARTS>; 2],
+        seat: (usize, usize),
+        tokens: &mut [Token],
+        seconds: &mut Vec<Token>,
+    ) {
+        let factor = |side: usize, &(_, pattern): &(usize, usize), plane: usize| {
+            factors[side].digit(seat, pattern, plane)
+        };
+        let product = |entry: &(usize, usize), plane: usize| {
+            mul(self.pass.coding.modulus(plane), factor(0, entry, plane), factor(1, entry, plane))
+        };
+        let sum = |some: &[_]| self.pass.tally(self.planes, some, product);
+        share(&Vec::from_iter(self.entries(1, theirs)), tokens, &sum, &mut |&entry, tokens| {
+            let ways = |side: usize| {
+                let planes = self.tables[side].sheets.len();
+                self.pass.tally(planes, &[entry], |entry, plane| factor(side, entry, plane))
+            };
+            let (completions, own) = (LazyCell::new(|| ways(0)), ways(1));
+            seconds.extend(tokens.iter_mut().map(|token| {
+                let rank = own.factor(|| &completions, &mut token.rank);
+                Token { half: token.half ^ 1, entry: entry.0, rank }
+            }));
+            self.complete(ours, entry.1, tokens);
+        });
+    }
+
+    /// Shares the tokens among the entries of a first side's word that complete a `pattern`.
+    fn complete(&self, word: Place, pattern: usize, tokens: &mut [Token]) {
+        let (patterns, closing) = (&self.pass.workshop.patterns, &self.pass.schedule.closing);
+        let ends = usize::from(word.ends);
+        let caps: Vec<_> = closing.caps(patterns.all(ends)[pattern], ends).collect();
+        let mut fitting = vec![0];
+        for (ends, &cap) in (ends + 2 - 2 * caps.len()..).step_by(2).zip(&caps) {
+            let pairs = patterns.pairs(ends, cap).iter();
+            fitting =
+                pairs.filter(|it| fitting.binary_search(&it[1]).is_ok()).map(|it| it[0]).collect();
+        }
+        let fits = |entry: &(usize, usize)| fitting.binary_search(&(entry.1 as u32)).is_ok();
+        let entries: Vec<_> = self.entries(0, word).filter(fits).map(|entry| entry.0).collect();
+        let table = &self.tables[0];
+        let sum = |some: &[_]| {
+            self.pass.tally(table.sheets.len(), some, |&it, plane| table.digit(it, plane))
+        };
+        share(&entries, tokens, &sum, &mut |&entry, tokens| {
+            tokens.iter_mut().for_each(|token| token.entry = entry);
+        });
+    }
+
+    /// Each entry of a side's word, with its pattern as the closing reads it.
+    fn entries(&self, side: usize, word: Place) -> impl Iterator<Item = (usize, usize)> {
+        let patterns = self.pass.workshop.patterns.rotation(word.ends.into(), word.shift.into());
+        (self.tables[side].layout.offset(word)..).zip(patterns.iter().map(|&it| it as usize))
+    }
+}

@@ -1,0 +1,108 @@
+//! Takes tokens down one step, whose registers are computed again for the groups that have any.
+
+use std::cell::Cell;
+
+use fearless_simd::dispatch;
+
+use super::token::{DONE, Token};
+use super::walk::{Exit, Factors, Group, Makers};
+use crate::engine::compile::Step;
+use crate::engine::cost;
+use crate::engine::tables::bundle::{Bundle, Bundles};
+use crate::engine::tables::kernel::{Frame, Kernel, Terms};
+use crate::engine::tables::pass::{Pass, Table};
+use crate::engine::tables::route::{self, Chunk, Outer, Reader, Route};
+use crate::engine::tables::vector::{Field, LANES};
+use crate::error::Result;
+
+/// What all groups of a step share.
+struct Descent<'a, const PARTS: usize> {
+    pass: &'a Pass<'a, PARTS>,
+    route: Route,
+    below: Table<PARTS>,
+    chunks: Vec<(Chunk, [Terms<PARTS>; 2])>,
+    factors: Factors<'a, PARTS>,
+    makers: [Makers; 2],
+    /// Of the outer words that have tokens.
+    bundles: Bundles<Outer>,
+}
+
+impl<const PARTS: usize> Pass<'_, PARTS> {
+    /// Moves the tokens to the table below, and returns those that split off for the weights.
+    pub(super) fn descend(
+        &self,
+        step: &Step,
+        inputs: Vec<Table<PARTS>>,
+        tokens: &mut Vec<Token>,
+    ) -> Result<Vec<Vec<Exit>>> {
+        tokens.sort_unstable_by_key(|token| token.entry);
+        tokens.truncate(tokens.partition_point(|token| token.entry != DONE));
+        if tokens.is_empty() {
+            return Ok(Vec::new());
+        }
+        let planes = self.lanes.of(step).0;
+        let spread = planes.next_power_of_two().min(LANES);
+        let (below, sources) = self.prepare(step, inputs, planes)?;
+        let route = Route::new(step, below.layout.clone(), self.programs(step, false), spread);
+        let with_terms = |chunk: Chunk| {
+            let terms = route.terms(&self.weights(&sources, &chunk), &chunk);
+            (chunk, terms)
+        };
+        let has_tokens = |&word: &Outer| {
+            let entries = route.entries(&[word]);
+            let first = tokens.partition_point(|token| token.entry < entries.start);
+            tokens.get(first).is_some_and(|token| token.entry < entries.end)
+        };
+        let words = route.bundles.words.iter().copied().filter(has_tokens).collect();
+        let descent = Descent {
+            pass: self,
+            chunks: self.chunks(planes, spread).map(with_terms).collect(),
+            factors: Factors::new(self, sources, planes),
+            makers: route.programs.each_ref().map(Makers::new),
+            bundles: Bundles::new(words, route::class, LANES / spread, |_| 1),
+            route,
+            below,
+        };
+
+        let worth_threads = tokens.len() > 100 || cost::is_worth_threads(step.work, planes);
+        let mut rest = &mut tokens[..];
+        let shares = descent.bundles.list.iter().map(|bundle| {
+            (bundle, before(&mut rest, descent.route.entries(descent.bundles.words(bundle)).end))
+        });
+        self.workshop.resources.map(shares.collect(), worth_threads, |(bundle, tokens)| {
+            self.workshop.resources.check().map(|()| descent.run(bundle, tokens))
+        })
+    }
+}
+
+impl<const PARTS: usize> Descent<'_, PARTS> {
+    fn run(&self, bundle: &Bundle, mut tokens: &mut [Token]) -> Vec<Exit> {
+        let (Self { pass, route, factors, .. }, parity) = (self, bundle.ends % 2);
+        let (program, patterns) = (&route.programs[parity], &pass.workshop.patterns);
+        let frame = &Frame::new(program, bundle.ends, 1);
+        pass.workshop.with_scratch(frame.len * self.chunks.len(), |values| {
+            for ((chunk, terms), values) in self.chunks.iter().zip(values.chunks_mut(frame.len)) {
+                let cells = Cell::from_mut(values).as_slice_of_cells();
+                let below = chunk.sources(&self.below.sheets[chunk.planes.clone()]);
+                let reader = &mut Reader::new(route, &below, self.bundles.packs(bundle));
+                dispatch!(pass.workshop.level, simd => {
+                    let field = Field::new(simd, &chunk.moduli);
+                    Kernel { field, frame, cells, patterns }.run(program, &terms[parity], reader);
+                });
+            }
+            let (mut exits, makers) = (Vec::new(), &self.makers[parity]);
+            for (place, &outer) in self.bundles.words(bundle).iter().enumerate() {
+                let group =
+                    Group { pass, route, program, makers, factors, frame, values, outer, place };
+                group.enter(before(&mut tokens, route.entries(&[outer]).end), &mut exits);
+            }
+            exits
+        })
+    }
+}
+
+/// Takes from sorted tokens those before an entry.
+fn before<'t>(tokens: &mut &'t mut [Token], entry: usize) -> &'t mut [Token] {
+    let count = tokens.partition_point(|token| token.entry < entry);
+    tokens.split_off_mut(..count).expect("they are no more than all")
+}

@@ -1,0 +1,210 @@
+//! Follows tokens through one group's registers, from the program's stores back to its loads.
+
+use std::borrow::Cow;
+use std::cell::LazyCell;
+
+use smallvec::SmallVec;
+
+use super::token::{DONE, Token, share};
+use crate::census::Tally;
+use crate::engine::compile::{Kind, Program, Register};
+use crate::engine::numbers::{Digit, mul};
+use crate::engine::tables::kernel::Frame;
+use crate::engine::tables::pass::Pass;
+use crate::engine::tables::route::{Outer, Route};
+use crate::engine::tables::step::Weights;
+use crate::engine::tables::vector::{Value, digit};
+
+/// Where a token goes from a weight: to the table of another step, or to the edges.
+pub(super) type Exit = (Option<usize>, Token);
+
+/// Where the values come from in a program that writes each register once.
+pub(super) struct Makers {
+    /// For each size of register, the operation that writes each.
+    ops: Vec<Vec<usize>>,
+    /// The words of the window after the step, in order, with their registers.
+    stores: Vec<(u32, Register)>,
+}
+
+impl Makers {
+    pub(super) fn new(program: &Program) -> Self {
+        let mut ops: Vec<_> =
+            program.registers.iter().map(|&count| vec![0; count as usize]).collect();
+        let mut stores = Vec::new();
+        for (index, op) in program.ops.iter().enumerate() {
+            match op.kind {
+                Kind::Store(word) => stores.push((word, op.target)),
+                _ => ops[op.target.ends as usize][op.target.index as usize] = index,
+            }
+        }
+        stores.sort_unstable_by_key(|store| store.0);
+        Self { ops, stores }
+    }
+}
+
+/// A step's weights, as plain numbers.
+pub(super) struct Factors<'a, const PARTS: usize> {
+    pass: &'a Pass<'a, PARTS>,
+    planes: usize,
+    /// Each after the number of its first weight, and before its digits if it is an edge.
+    sources: Vec<(usize, Weights<PARTS>, Vec<Digit>)>,
+}
+
+impl<'a, const PARTS: usize> Factors<'a, PARTS> {
+    pub(super) fn new(pass: &'a Pass<PARTS>, sources: Vec<Weights<PARTS>>, planes: usize) -> Self {
+        let mut weights = 0;
+        let number = |source| {
+            let (count, digits) = match &source {
+                &Weights::Single(edge, _) => {
+                    let encode = |lane| pass.coding.encode(&pass.core.edges[edge].ways, lane);
+                    (1, (0..planes).map(encode).collect())
+                }
+                Weights::Table(_, _, order) => (order.len(), Vec::new()),
+            };
+            weights += count;
+            (weights - count, source, digits)
+        };
+        Self { pass, planes, sources: sources.into_iter().map(number).collect() }
+    }
+
+    fn digit(&self, weight: u32, plane: usize) -> Digit {
+        match self.source(weight) {
+            (_, Weights::Single(..), digits) => digits[plane],
+            (first, Weights::Table(_, table, order), _) => {
+                table.digit(order[weight as usize - first], plane)
+            }
+        }
+    }
+
+    /// The table and the entry that an exit names a weight by, and its value.
+    fn ways(&self, weight: u32) -> (Option<usize>, usize, Cow<'a, Tally>) {
+        match self.source(weight) {
+            &(_, Weights::Single(edge, _), _) => {
+                (None, edge, Cow::Borrowed(&self.pass.core.edges[edge].ways))
+            }
+            (first, Weights::Table(step, _, order), _) => {
+                let ways = self.tally(&[weight], |&weight, plane| self.digit(weight, plane));
+                (Some(*step), order[weight as usize - first], Cow::Owned(ways))
+            }
+        }
+    }
+
+    fn source(&self, weight: u32) -> &(usize, Weights<PARTS>, Vec<Digit>) {
+        &self.sources[self.sources.partition_point(|source| source.0 <= weight as usize) - 1]
+    }
+
+    fn tally<T>(&self, numbers: &[T], digit: impl Fn(&T, usize) -> Digit) -> Tally {
+        self.pass.tally(self.planes, numbers, digit)
+    }
+}
+
+/// An entry of a register, times a weight if it has one.
+#[derive(Clone, Copy)]
+struct Summand {
+    register: Register,
+    entry: usize,
+    weight: Option<u32>,
+}
+
+/// The registers of one outer word.
+pub(super) struct Group<'a, const PARTS: usize> {
+    pub(super) pass: &'a Pass<'a, PARTS>,
+    pub(super) route: &'a Route,
+    pub(super) program: &'a Program,
+    pub(super) makers: &'a Makers,
+    pub(super) factors: &'a Factors<'a, PARTS>,
+    pub(super) frame: &'a Frame,
+    /// One frame for each chunk.
+    pub(super) values: &'a [Value<PARTS>],
+    pub(super) outer: Outer,
+    /// The word's number in its pack.
+    pub(super) place: usize,
+}
+
+impl<const PARTS: usize> Group<'_, PARTS> {
+    /// The tokens are sorted by their entries in the table above.
+    pub(super) fn enter(&self, tokens: &mut [Token], exits: &mut Vec<Exit>) {
+        let start = |store: &(u32, Register)| self.route.above.start(self.outer.1, store.0);
+        for tokens in tokens.chunk_by_mut(|one, other| one.entry == other.entry) {
+            let (stores, entry) = (&self.makers.stores, tokens[0].entry);
+            let store = &stores[stores.partition_point(|store| start(store) <= entry) - 1];
+            if self.frame.ends(store.1) == 0 {
+                tokens.iter_mut().for_each(|token| token.entry = DONE);
+            } else {
+                self.walk(store.1, entry - start(store), tokens, exits);
+            }
+        }
+    }
+
+    /// Recurses once for each operation on the way, of which a step has at most a few hundred.
+    fn walk(&self, register: Register, entry: usize, tokens: &mut [Token], exits: &mut Vec<Exit>) {
+        let op =
+            &self.program.ops[self.makers.ops[register.ends as usize][register.index as usize]];
+        let plain = |register| Summand { register, entry, weight: None };
+        let mut summands: SmallVec<[Summand; 4]> = op.base.map(plain).into_iter().collect();
+        match op.kind {
+            Kind::Load(word) => return self.leave(word, entry, tokens),
+            Kind::Store(_) => unreachable!("a store writes no register"),
+            Kind::Add(source) => summands.push(plain(source)),
+            Kind::Link(source, link) => {
+                let pairs = self.pass.workshop.patterns.pairs(self.frame.ends(source), link);
+                let pairs = pairs.iter().filter(|pair| pair[1] as usize == entry);
+                summands
+                    .extend(pairs.map(|pair| Summand { entry: pair[0] as usize, ..plain(source) }));
+            }
+            Kind::Dot(ref terms) => {
+                summands.extend(self.program.terms(terms).iter().map(|term| Summand {
+                    weight: Some(term.weight),
+                    ..plain(Register { index: term.index, ..register })
+                }))
+            }
+        }
+        if summands.len() > 1 {
+            summands.retain(|summand| !self.is_zero(summand));
+        }
+        let sum = |some: &[Summand]| self.factors.tally(some, |it, plane| self.product(it, plane));
+        share(&summands, tokens, &sum, &mut |&summand, tokens| {
+            if let Some(weight) = summand.weight {
+                let value = LazyCell::new(|| sum(&[Summand { weight: None, ..summand }]));
+                let (table, entry, ways) = self.factors.ways(weight);
+                exits.extend(tokens.iter_mut().map(|token| {
+                    let rank = ways.factor(|| &value, &mut token.rank);
+                    (table, Token { half: token.half, entry, rank })
+                }));
+            }
+            self.walk(summand.register, summand.entry, tokens, exits);
+        });
+    }
+
+    /// Sends tokens to the block that a word was loaded from.
+    fn leave(&self, word: u32, entry: usize, tokens: &mut [Token]) {
+        let place = self.outer.0 + self.route.inner[word as usize];
+        // The opposite rotation leads from the register's order back to the table's.
+        let turn = place.ends - place.shift;
+        let back = self.pass.workshop.patterns.rotation(place.ends.into(), turn.into());
+        let entry = self.route.below.offset(place) + back[entry] as usize;
+        tokens.iter_mut().for_each(|token| token.entry = entry);
+    }
+
+    fn is_zero(&self, summand: &Summand) -> bool {
+        let planes = || 0..self.factors.planes;
+        let is_zero = |weight| planes().all(|plane| self.factors.digit(weight, plane)[0] == 0);
+        summand.weight.is_some_and(is_zero)
+            || planes().all(|plane| self.value(summand, plane)[0] == 0)
+    }
+
+    fn product(&self, summand: &Summand, plane: usize) -> Digit {
+        let (modulus, value) = (self.pass.coding.modulus(plane), self.value(summand, plane));
+        summand
+            .weight
+            .map_or(value, |weight| mul(modulus, value, self.factors.digit(weight, plane)))
+    }
+
+    fn value(&self, summand: &Summand, plane: usize) -> Digit {
+        let spread = self.route.spread;
+        let (chunk, lane) = (plane >> spread.trailing_zeros(), plane & (spread - 1));
+        let index =
+            chunk * self.frame.len + self.frame.range(summand.register).start + summand.entry;
+        digit(&self.values[index], self.place * spread + lane)
+    }
+}
