@@ -224,6 +224,11 @@ pub(super) fn seconds(work: Work, planes: usize) -> f64 {
     (f64::from(work.setup) + f64::from(work.per_plane) * planes as f64) * 1e-9
 }
 
+/// Of one core, to take a table from `held` residues to so many `planes`.
+pub(super) fn widening_seconds(entries: f64, held: usize, planes: usize) -> f64 {
+    f64::from(WIDEN) * 1e-9 * (entries + 16.0) * (held * (planes - held)) as f64
+}
+
 pub(super) fn is_worth_threads(work: Work, planes: usize) -> bool {
     work.per_plane * planes as f32 > 30_000.0
 }

@@ -13,7 +13,6 @@ use fearless_simd::prelude::*;
 use super::bundle::{self, Bundle, Bundles};
 use super::column::Sources;
 use super::kernel::{Frame, Kernel, Ports, Terms};
-use super::lanes::Growth;
 use super::layout::Layout;
 use super::pairs::{Pair, pairs};
 use super::pass::{Pass, Table};
@@ -30,7 +29,6 @@ pub(super) struct Meeting<'a, const PARTS: usize> {
     pub(super) pass: &'a Pass<'a, PARTS>,
     pub(super) tables: [Table<PARTS>; 2],
     pub(super) bundles: Bundles<Pair>,
-    /// As many as the total needs.
     pub(super) planes: usize,
     widenings: [Option<Widening>; 2],
     programs: Vec<OnceLock<Program>>,
@@ -46,13 +44,8 @@ pub(super) struct Rows<const PARTS: usize> {
 }
 
 impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
-    /// The total is `slack` bits short of its bound.
-    pub(super) fn new(pass: &'a Pass<PARTS>, mut tables: [Table<PARTS>; 2], slack: f64) -> Self {
+    pub(super) fn new(pass: &'a Pass<PARTS>, mut tables: [Table<PARTS>; 2], planes: usize) -> Self {
         let closing = &pass.schedule.closing;
-        let planes = match pass.lanes.growth {
-            Growth::Primes => cost::planes(closing.bits - slack) + 1,
-            Growth::None | Growth::Points { .. } => pass.lanes.range.len(),
-        };
         tables.iter_mut().for_each(|table| table.sheets.truncate(planes));
         let pairs = pairs(closing, tables.each_ref().map(|table| &*table.layout));
         let depth =

@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul};
 
 use super::bundle::{CLOSING_VECTORS, MOST_VECTORS};
-use super::lanes::Lanes;
+use super::lanes::{self, Lanes};
 use super::plane::{MAPPED_ENTRIES, Slabs};
 use super::vector::Vector;
 use crate::engine::compile::{Closing, Schedule, Step};
@@ -108,7 +108,9 @@ impl<'a> Footprint<'a> {
             for step in wave.iter().map(|&step| &steps[step]) {
                 let (planes, spread) = self.lanes.of(step);
                 let (planes, spread) = (planes as f64, spread.min(planes) as f64);
-                during = during + self.widenings(step) + self.plane(step) * planes;
+                during = during
+                    + self.widenings(step, self.lanes.of(step).0)
+                    + self.plane(step) * planes;
                 // Each chunk of a streamed table is freed before the next is made.
                 if let Some(below) =
                     step.below.filter(|&below| readers[below] == 1 && step.is_streamed())
@@ -137,6 +139,7 @@ impl<'a> Footprint<'a> {
     /// They are all kept if that takes no more than `roomy`.
     pub(super) fn of_retrace(&self, roomy: f64, has_adjoints: bool) -> (Vec<usize>, f64) {
         let (steps, adjoint) = (&self.schedule.steps, f64::from(u8::from(has_adjoints)));
+        let all_planes = self.lanes.range.len();
         let sizes: Vec<f64> = steps.iter().map(|step| self.bytes_of(self.table(step))).collect();
         let (all, largest) = (sizes.iter().sum::<f64>(), sizes.iter().copied().fold(0.0, f64::max));
         let longest = if all <= roomy { all } else { (all * largest).sqrt() };
@@ -155,21 +158,25 @@ impl<'a> Footprint<'a> {
                 .fold(kept, |kept: Held, input| kept + self.table(&steps[input]));
             segment = segment + self.table(step);
             most = Held::max(most, segment);
-            let planes = self.lanes.of(step).0 as f64;
-            let inputs = step.inputs().map(|input| self.plane(&steps[input]) * planes);
-            let adjoints = inputs.fold(self.table(step), Held::add) * adjoint;
-            let registers = if has_adjoints { 2.0 } else { (planes / 8.0).ceil() };
+            let planes = if has_adjoints { all_planes } else { self.lanes.of(step).0 };
+            let spread = lanes::spread(step, planes);
+            let adjoints = step.inputs().map(|input| self.plane(&steps[input]));
+            let adjoints = adjoints.fold(self.plane(step), Held::add) * (adjoint * planes as f64);
+            let registers = match has_adjoints {
+                true => 2.0 * self.threads.min(planes.div_ceil(spread) as f64),
+                false => planes.div_ceil(8) as f64,
+            };
             let workspace = Held::workspace(self.workspace(step, false) * registers);
-            working = Held::max(working, adjoints + self.widenings(step) + workspace);
+            working = Held::max(working, adjoints + self.widenings(step, planes) + workspace);
         }
         let Closing { tables, is_symmetric, .. } = &self.schedule.closing;
-        let halves =
-            tables[usize::from(*is_symmetric)..].iter().map(|&half| self.table(&steps[half]));
-        let halves = halves.fold(Held::default(), Held::add);
-        // A half that ended in an earlier segment is kept, and gives way to its adjoint.
-        let waits = tables.iter().filter(|&&half| half < segments[segments.len() - 1]);
-        let waiting = waits.fold(Held::default(), |sum, &half| sum + self.table(&steps[half]));
-        working = working.max(halves * adjoint + Held::workspace(self.closing()));
+        let halves = tables[usize::from(*is_symmetric)..].iter().map(|&half| &steps[half]);
+        let adjoints = halves.fold(Held::default(), |sum, half| sum + self.plane(half));
+        let adjoints = adjoints * (adjoint * all_planes as f64);
+        working = working.max(adjoints + Held::workspace(self.closing()));
+        // The first half to be made is kept, and then its adjoint, while the other has its turn.
+        let first_half = &steps[tables[0].min(tables[1])];
+        let waiting = self.plane(first_half) * if *is_symmetric { 0.0 } else { all_planes as f64 };
         // The adjoint of an operand waits for its turn, and takes the place of its table.
         (segments, self.bytes_of(kept + waiting + most + working) + self.fixed_bytes())
     }
@@ -210,8 +217,7 @@ impl<'a> Footprint<'a> {
     }
 
     /// The planes that a step adds to its inputs.
-    fn widenings(&self, step: &Step) -> Held {
-        let planes = self.lanes.of(step).0;
+    fn widenings(&self, step: &Step, planes: usize) -> Held {
         let inputs = step.inputs().map(|input| &self.schedule.steps[input]);
         inputs.fold(Held::default(), |sum, input| {
             sum + self.plane(input) * planes.saturating_sub(self.lanes.of(input).0) as f64

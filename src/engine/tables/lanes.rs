@@ -45,11 +45,15 @@ impl Lanes {
             }
             Growth::Points { .. } | Growth::None => self.range.len(),
         };
-        let spread =
-            cost::residues_per_vector(step.outer_slots(), step.work, step.operand_entries, needed);
+        let spread = spread(step, needed);
         // Spare lanes cost nothing to fill, and put off the next widening.
         let free =
             if step.entries < cost::LARGE_TABLE { needed.next_multiple_of(spread) } else { needed };
         (free.min(self.range.len()), spread)
     }
+}
+
+/// How many of so many planes share a vector.
+pub(super) fn spread(step: &Step, planes: usize) -> usize {
+    cost::residues_per_vector(step.outer_slots(), step.work, step.operand_entries, planes)
 }

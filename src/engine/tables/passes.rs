@@ -4,7 +4,7 @@ use super::footprint::Footprint;
 use super::lanes::{Growth, Lanes};
 use super::widen::MOST_PRIMES;
 use crate::census::{Core, Rank};
-use crate::engine::compile::Schedule;
+use crate::engine::compile::{Schedule, Step};
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{Coding, Digit};
 use crate::resources::Resources;
@@ -86,15 +86,30 @@ impl Cutter<'_> {
                 || is_lean(lanes)
                 || self.seconds(lanes) < 0.8 * self.seconds(&Lanes::fixed(lanes.range.clone()))
         };
-        let growing = self.growing().filter(|all| self.fits(&all[0], 1) && pays(&all[0]));
+        let growing =
+            self.growing_primes().map(|lanes| vec![lanes]).or_else(|| self.growing_points());
+        let growing = growing.filter(|all| self.fits(&all[0], 1) && pays(&all[0]));
         let fits =
             |lanes: &Lanes| self.fits(lanes, 1) && (lanes.range.len() <= 16 || is_lean(lanes));
         self.passes(growing.unwrap_or_else(|| self.split(1, fits)), 1)
     }
 
-    /// Each thread takes lanes of its own.
+    /// One pass with growing numbers if that fits, and widening them on the way back takes less
+    /// than it saves. Else each thread takes lanes of its own.
     fn for_derivatives(&self) -> Passes {
-        let mut threads = (1..=self.threads.min(self.coding.lanes())).rev();
+        let all = self.coding.lanes();
+        let pays = |lanes: &Lanes| {
+            let widening =
+                |step: &Step| cost::widening_seconds(step.entries, lanes.of(step).0, all);
+            let widening: f64 = self.schedule.steps.iter().map(widening).sum();
+            self.seconds(lanes) + widening < self.seconds(&Lanes::fixed(0..all))
+        };
+        if let Some(lanes) =
+            self.growing_primes().filter(|lanes| pays(lanes) && self.fits(lanes, 1))
+        {
+            return self.passes(vec![lanes], 1);
+        }
+        let mut threads = (1..=self.threads.min(all)).rev();
         let at_once = threads.find(|&at_once| self.fits(&Lanes::fixed(0..1), at_once)).unwrap_or(1);
         let is_lean = |lanes: &Lanes| self.memory(lanes, 1).1 - self.held < AMPLE;
         self.passes(
@@ -106,9 +121,7 @@ impl Cutter<'_> {
     /// Ranks need whole numbers, so a pass has all lanes. Where the paths are more work than the
     /// tables, each thread makes tables for its share of them.
     fn for_pick(&self, paths: usize, vertices: usize) -> Passes {
-        let growing = self.growing().and_then(|mut all| all.pop());
-        let whole = growing.filter(|lanes| lanes.growth == Growth::Primes);
-        let lanes = whole.unwrap_or(Lanes::fixed(0..self.coding.lanes()));
+        let lanes = self.growing_primes().unwrap_or(Lanes::fixed(0..self.coding.lanes()));
         let choosing = SECONDS_PER_CHOICE * paths as f64 * vertices as f64;
         let pays = |&copies: &usize| choosing > self.seconds(&lanes) && self.fits(&lanes, copies);
         let copies =
@@ -116,12 +129,14 @@ impl Cutter<'_> {
         self.passes(vec![lanes; copies], copies)
     }
 
-    /// The passes in which small regions have few lanes, if the coding allows that.
-    fn growing(&self) -> Option<Vec<Lanes>> {
+    fn growing_primes(&self) -> Option<Lanes> {
+        let all = self.coding.lanes();
+        let can_grow = self.coding.has_whole_numbers() && all <= MOST_PRIMES;
+        can_grow.then_some(Lanes { range: 0..all, growth: Growth::Primes })
+    }
+
+    fn growing_points(&self) -> Option<Vec<Lanes>> {
         let (&Coding { points, stride, .. }, all) = (self.coding, self.coding.lanes());
-        if self.coding.has_whole_numbers() && all <= MOST_PRIMES {
-            return Some(vec![Lanes { range: 0..all, growth: Growth::Primes }]);
-        }
         let of_prime =
             |first| Lanes { range: first..first + points, growth: Growth::Points { stride } };
         (points > 1).then(|| (0..all).step_by(points).map(of_prime).collect())
@@ -142,15 +157,20 @@ impl Cutter<'_> {
     fn passes(&self, lanes: Vec<Lanes>, at_once: usize) -> Passes {
         let (segments, bytes) = self.memory(&lanes[0], at_once);
         let again = 1.0 - 1.0 / segments.len().max(1) as f64;
-        let runs = match self.goal {
-            Goal::Total => 1.0,
-            Goal::Derivatives => 1.0 + again + Work::DERIVE,
-            Goal::Pick { .. } => 1.0 + again + Work::PICK,
+        let of_pass = |lanes: &Lanes| {
+            let back = match self.goal {
+                Goal::Total => 0.0,
+                Goal::Derivatives => {
+                    Work::DERIVE * self.seconds(&Lanes::fixed(lanes.range.clone()))
+                }
+                Goal::Pick { .. } => Work::PICK * self.seconds(lanes),
+            };
+            (1.0 + again) * self.seconds(lanes) + back
         };
         // Passes of one size take equally long, and there may be very many.
         let sizes = lanes.chunk_by(|one, other| one.range.len() == other.range.len());
-        let seconds: f64 = sizes.map(|alike| alike.len() as f64 * self.seconds(&alike[0])).sum();
-        Passes { lanes, at_once, segments, bytes, seconds: runs * seconds }
+        let seconds = sizes.map(|alike| alike.len() as f64 * of_pass(&alike[0])).sum();
+        Passes { lanes, at_once, segments, bytes, seconds }
     }
 
     fn fits(&self, lanes: &Lanes, at_once: usize) -> bool {

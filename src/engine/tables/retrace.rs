@@ -3,7 +3,6 @@
 //! If the tables are too many to keep, the steps are cut into segments. Only the tables that cross
 //! a cut are kept, and a segment's others are computed again when the way back reaches it.
 
-use super::closing::Meeting;
 use super::pass::{Pass, Table};
 use crate::error::Result;
 
@@ -18,11 +17,11 @@ pub(super) struct Retrace<'a, const PARTS: usize> {
 }
 
 impl<'a, const PARTS: usize> Retrace<'a, PARTS> {
-    /// Runs forwards, to where the halves meet. `segments` are the first steps of each.
+    /// Runs forwards, and also returns the two halves' tables. `segments` are the first steps of each.
     pub(super) fn new(
         pass: &'a Pass<'a, PARTS>,
         segments: &'a [usize],
-    ) -> Result<(Self, Meeting<'a, PARTS>)> {
+    ) -> Result<(Self, [Table<PARTS>; 2])> {
         let (steps, halves) = (&pass.schedule.steps, pass.schedule.closing.tables);
         let mut readers = vec![steps.len(); steps.len()];
         for (index, step) in steps.iter().enumerate() {
@@ -37,7 +36,7 @@ impl<'a, const PARTS: usize> Retrace<'a, PARTS> {
             .try_for_each(|index| retrace.make(index, index))?;
         let tables = halves.map(|half| retrace.tables[half].clone().expect("it was just made"));
         halves.into_iter().for_each(|half| retrace.tables[half] = None);
-        Ok((retrace, Meeting::new(pass, tables, 0.0)))
+        Ok((retrace, tables))
     }
 
     /// The latest step that is left, with its inputs.

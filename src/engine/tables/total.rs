@@ -1,8 +1,10 @@
 //! The forward pass that keeps only the tables that are still to be read.
 
 use super::closing::Meeting;
+use super::lanes::Growth;
 use super::pass::{Pass, Table};
 use super::slack::Slack;
+use crate::engine::compile::Closing;
 use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::error::Result;
@@ -28,9 +30,14 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             let made = self.workshop.resources.map(tasks, seconds > 20e-6, run)?;
             wave.iter().zip(made).for_each(|(&step, table)| shelf.tables[step] = Some(table));
         }
-        let halves = self.schedule.closing.tables;
-        let slack = halves.iter().map(|&half| slack[half].bits).sum();
-        Meeting::new(self, halves.map(|half| shelf.take(half)), slack).total()
+        let Closing { tables: halves, bits, .. } = self.schedule.closing;
+        let planes = match self.lanes.growth {
+            Growth::Primes => {
+                cost::planes(bits - slack[halves[0]].bits - slack[halves[1]].bits) + 1
+            }
+            Growth::None | Growth::Points { .. } => self.lanes.range.len(),
+        };
+        Meeting::new(self, halves.map(|half| shelf.take(half)), planes).total()
     }
 }
 

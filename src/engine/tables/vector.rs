@@ -165,6 +165,13 @@ impl<S: Simd> Field<S> {
         sum.0 = [sum.0[0] + one[0] * other[0], sum.0[1] + one[1] * other[1]];
     }
 
+    /// The same with one factor for all lanes.
+    #[inline(always)]
+    pub(super) fn accumulate_multiple(self, sum: &mut Sum<S>, lanes: u32x8<S>, factor: u32) {
+        let (lanes, factor) = (spread(lanes), spread(u32x8::splat(self.simd, factor))[0]);
+        sum.0 = [sum.0[0] + lanes[0] * factor, sum.0[1] + lanes[1] * factor];
+    }
+
     /// Keeps the sum's value, and brings its high words below twice the modulus.
     #[inline(always)]
     pub(super) fn fold(self, sum: &mut Sum<S>) {

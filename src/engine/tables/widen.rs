@@ -22,6 +22,9 @@ use crate::engine::numbers::{Modulus, Roots};
 pub(super) const MOST_PRIMES: usize = 1 << 15;
 /// The bits after the point in that sum.
 const PRECISION: u32 = 48;
+/// Vectors that share each factor, and vectors that are read from one plane before the next.
+const TILE: usize = 2;
+const STRIP: usize = 16;
 
 /// For each of the first so many primes, the inverse of the product of the others.
 #[derive(Default)]
@@ -129,35 +132,62 @@ impl Widening {
 
     #[inline(always)]
     fn apply_with<S: Simd>(&self, simd: S, old: &[&[u32]], new: &mut [&mut [u32]]) {
-        let mut digits = vec![Vector::default(); old.len() + 1];
-        let any = Field::uniform(simd, self.old[0].prime);
-        for first in (0..old[0].len()).step_by(LANES) {
-            let mut fractions = any.empty_sum();
-            for ((digit, plane), &Source { prime, scale, reciprocal }) in
-                digits.iter_mut().zip(old).zip(&self.old)
-            {
-                let residues = u32x8::from_slice(simd, &plane[first..][..LANES]);
-                let value =
-                    Field::uniform(simd, prime).mul_residues(residues, u32x8::splat(simd, scale));
-                any.accumulate(&mut fractions, value, u32x8::splat(simd, reciprocal));
-                *digit = Vector(value.into());
-            }
-            digits[old.len()] = Vector(any.round(fractions, PRECISION).into());
-            for ((plane, &prime), factors) in
-                new.iter_mut().zip(&self.new).zip(self.factors.chunks(digits.len()))
-            {
+        let strip = (old[0].len() / LANES).next_multiple_of(TILE).min(STRIP);
+        let mut digits = vec![Vector::default(); (old.len() + 1) * strip];
+        for first in (0..old[0].len()).step_by(strip * LANES) {
+            let entries = first..old[0].len().min(first + strip * LANES);
+            self.read_digits(simd, old, entries.clone(), &mut digits);
+            let rows = self.new.iter().zip(self.factors.chunks(old.len() + 1));
+            for (plane, (&prime, factors)) in new.iter_mut().zip(rows) {
                 let field = Field::uniform(simd, prime);
-                let mut sum = field.empty_sum();
-                for (digits, factors) in
-                    digits.chunks(PRODUCTS_PER_FOLD).zip(factors.chunks(PRODUCTS_PER_FOLD))
-                {
-                    for (&digit, &factor) in digits.iter().zip(factors) {
-                        field.accumulate(&mut sum, field.load(digit), u32x8::splat(simd, factor));
+                for (tile, words) in plane[entries.clone()].chunks_mut(TILE * LANES).enumerate() {
+                    let digits = &digits.as_chunks::<TILE>().0[tile * factors.len()..];
+                    let mut sums = [field.empty_sum(); TILE];
+                    let folds =
+                        digits.chunks(PRODUCTS_PER_FOLD).zip(factors.chunks(PRODUCTS_PER_FOLD));
+                    for (digits, factors) in folds {
+                        for (digits, &factor) in digits.iter().zip(factors) {
+                            for (sum, &digit) in sums.iter_mut().zip(digits) {
+                                field.accumulate_multiple(sum, field.load(digit), factor);
+                            }
+                        }
+                        for sum in &mut sums {
+                            field.fold(sum);
+                        }
                     }
-                    field.fold(&mut sum);
+                    for (sum, words) in sums.into_iter().zip(words.chunks_mut(LANES)) {
+                        field.reduce(sum).store_slice(words);
+                    }
                 }
-                field.reduce(sum).store_slice(&mut plane[first..][..LANES]);
             }
+        }
+    }
+
+    /// For each tile of these entries: its digits, and then v.
+    #[inline(always)]
+    fn read_digits<S: Simd>(
+        &self,
+        simd: S,
+        old: &[&[u32]],
+        entries: Range<usize>,
+        digits: &mut [Vector],
+    ) {
+        let place =
+            |vector: usize, digit| (vector / TILE * (old.len() + 1) + digit) * TILE + vector % TILE;
+        let any = Field::uniform(simd, self.old[0].prime);
+        let mut fractions = [any.empty_sum(); STRIP];
+        for (digit, (plane, source)) in old.iter().zip(&self.old).enumerate() {
+            let (field, scale) =
+                (Field::uniform(simd, source.prime), u32x8::splat(simd, source.scale));
+            let vectors = plane[entries.clone()].as_chunks().0.iter().zip(&mut fractions);
+            for (vector, (&residues, fraction)) in vectors.enumerate() {
+                let value = field.mul_residues(field.load(Vector(residues)), scale);
+                field.accumulate_multiple(fraction, value, source.reciprocal);
+                digits[place(vector, digit)] = Vector(value.into());
+            }
+        }
+        for (vector, &fraction) in fractions[..entries.len() / LANES].iter().enumerate() {
+            digits[place(vector, old.len())] = Vector(any.round(fraction, PRECISION).into());
         }
     }
 }

@@ -10,6 +10,7 @@ mod walk;
 
 use std::mem;
 
+use super::closing::Meeting;
 use super::pass::Pass;
 use super::retrace::Retrace;
 use crate::census::{Rank, Route};
@@ -22,7 +23,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let steps = &self.schedule.steps;
         let mut halves = vec![[Route::new(), Route::new()]; ranks.len()];
         let mut waiting: Vec<Vec<Token>> = steps.iter().map(|_| Vec::new()).collect();
-        let (mut retrace, meeting) = Retrace::new(self, segments)?;
+        let (mut retrace, tables) = Retrace::new(self, segments)?;
+        let meeting = Meeting::new(self, tables, self.lanes.range.len());
         for (half, tokens) in self.schedule.closing.tables.into_iter().zip(meeting.part(ranks)?) {
             waiting[half].extend(tokens);
         }

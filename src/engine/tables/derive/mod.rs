@@ -1,0 +1,132 @@
+//! The total's derivative by each weight, from one pass back over the tables.
+//!
+//! A table's *adjoint* holds, for each entry, the ways to complete it to a whole path. Every
+//! operation is linear, so its transpose takes the adjoint of its result to those of its sources.
+
+mod backward;
+mod closing;
+
+use std::sync::Arc;
+
+use super::lanes;
+use super::pass::{Pass, Sheet, Table, new_sheet};
+use super::plane::Plane;
+use super::retrace::Retrace;
+use super::route::{Chunk, Route};
+use super::step::Weights;
+use super::vector::{LANES, Value, digit};
+use crate::engine::compile::Step;
+use crate::engine::cost::{self, Work};
+use crate::engine::numbers::{Digit, add};
+use crate::error::Result;
+use backward::Backward;
+
+/// What the way back has found so far, in each of the pass's lanes.
+struct Findings<const PARTS: usize> {
+    /// For each table whose turn is still to come.
+    adjoints: Vec<Vec<Arc<Sheet<PARTS>>>>,
+    /// For each edge and then each vertex, the derivative by its weight, if it has one.
+    singles: Vec<Vec<Digit>>,
+}
+
+impl<const PARTS: usize> Pass<'_, PARTS> {
+    /// For each edge and then each vertex, the derivative by its weight in each of the pass's lanes,
+    /// if it has a weight.
+    pub(super) fn derivatives(&self, segments: &[usize]) -> Result<Vec<Vec<Digit>>> {
+        let mut findings = Findings {
+            adjoints: vec![Vec::new(); self.schedule.steps.len()],
+            singles: vec![Vec::new(); self.core.edges.len() + self.core.vertices.len()],
+        };
+        let (mut retrace, tables) = Retrace::new(self, segments)?;
+        for (half, adjoint) in
+            self.schedule.closing.tables.into_iter().zip(self.adjoints_of_halves(tables)?)
+        {
+            findings.adjoints[half] = adjoint.sheets;
+        }
+        while let Some((index, inputs)) = retrace.back()? {
+            let adjoint = std::mem::take(&mut findings.adjoints[index]);
+            self.step_back(&self.schedule.steps[index], inputs, adjoint, &mut findings)?;
+        }
+        self.schedule.omissions.copy_to_twins(&mut findings.singles);
+        Ok(findings.singles)
+    }
+
+    /// Derivatives are as long as the total, so this takes all lanes, however few the inputs have.
+    fn step_back(
+        &self,
+        step: &Step,
+        inputs: Vec<Table<PARTS>>,
+        adjoint: Vec<Arc<Sheet<PARTS>>>,
+        findings: &mut Findings<PARTS>,
+    ) -> Result<()> {
+        let planes = self.lanes.range.len();
+        let spread = lanes::spread(step, planes);
+        let (below, sources) = self.prepare(step, inputs, planes)?;
+        let route = &Route::new(step, below.layout, self.programs(step, false), spread);
+        let mut sheets = below.sheets.into_iter().zip(adjoint);
+        let with_sheets = |chunk: Chunk| (sheets.by_ref().take(chunk.planes.len()).unzip(), chunk);
+        let chunks = self.chunks(planes, spread).map(with_sheets).collect();
+        let run = |((below, above), chunk): ((Vec<_>, Vec<_>), Chunk)| {
+            let mut adjoint = self.zeroed(route.below.entries, chunk.planes.len())?;
+            let weights = self.weights(&sources, &chunk);
+            let backward = Backward::new(route, &chunk, [&below, &above], &mut adjoint, &weights);
+            Ok((backward.run(self, step)?, adjoint, chunk))
+        };
+        let worth_threads = cost::is_worth_threads(step.work, Work::DERIVE as usize * planes);
+        for (derivatives, adjoint, chunk) in
+            self.workshop.resources.map(chunks, worth_threads, run)?
+        {
+            self.hand_out(&derivatives, &chunk, &sources, findings)?;
+            if let Some(below) = step.below {
+                findings.adjoints[below].extend(adjoint.into_iter().map(Arc::new));
+            }
+        }
+        self.advance(step.work, 0, Work::DERIVE)
+    }
+
+    /// Gives the derivatives by a step's weights to the edges, tolls and tables that they came from.
+    fn hand_out(
+        &self,
+        derivatives: &[Value<PARTS>],
+        chunk: &Chunk,
+        sources: &[Weights<PARTS>],
+        Findings { adjoints, singles }: &mut Findings<PARTS>,
+    ) -> Result<()> {
+        let mut derivatives = derivatives.iter();
+        let sum = |value: &Value<PARTS>, plane: usize| {
+            let lanes = (plane - chunk.planes.start..LANES).step_by(chunk.spread);
+            lanes.fold([0, 0], |sum, lane| add(chunk.moduli[lane], sum, digit(value, lane)))
+        };
+        for source in sources {
+            match source {
+                Weights::Single(number, _) => {
+                    let value = derivatives.next().expect("it is one weight");
+                    singles[*number].extend(chunk.planes.clone().map(|plane| sum(value, plane)));
+                }
+                Weights::Table(table, _, order) => {
+                    let mut sheets = self.zeroed(order.len(), chunk.planes.len())?;
+                    for (&entry, value) in order.iter().zip(&mut derivatives) {
+                        for (sheet, plane) in sheets.iter_mut().zip(chunk.planes.clone()) {
+                            sheet
+                                .iter_mut()
+                                .zip(sum(value, plane))
+                                .for_each(|(plane, part)| plane[entry] = part);
+                        }
+                    }
+                    adjoints[*table].extend(sheets.into_iter().map(Arc::new));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn zeroed(&self, entries: usize, planes: usize) -> Result<Vec<Sheet<PARTS>>> {
+        let plane = || {
+            self.slabs.plane(entries).map(|mut plane: Plane| {
+                plane.fill(0);
+                plane
+            })
+        };
+        (0..planes).map(|_| new_sheet(plane)).collect()
+    }
+}
