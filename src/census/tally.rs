@@ -98,6 +98,11 @@ impl Tally {
         Rank { length: *length, index }
     }
 
+    /// Drops the paths of more than `most` moves.
+    pub(crate) fn truncate(&mut self, most: usize) {
+        self.0.truncate(self.0.partition_point(|term| term.0 <= most));
+    }
+
     fn span(&self) -> usize {
         self.0[self.0.len() - 1].0 - self.0[0].0
     }
@@ -119,6 +124,11 @@ impl FromIterator<(usize, BigUint)> for Tally {
 }
 
 impl Measure {
+    /// The greatest length that it keeps.
+    pub(crate) fn most(self) -> usize {
+        if let Self::UpTo(most) = self { most } else { usize::MAX }
+    }
+
     /// A single path of so many moves.
     pub(crate) fn path(self, moves: usize) -> Tally {
         match self {
@@ -147,7 +157,6 @@ impl Measure {
     }
 
     pub(crate) fn product(self, left: &Tally, right: &Tally) -> Tally {
-        let most = if let Self::UpTo(most) = self { most } else { usize::MAX };
         let pairs = left.0.len() * right.0.len();
         let mut product = if pairs > 64 && pairs > 4 * (left.span() + right.span()) {
             dense_product(left, right)
@@ -159,7 +168,7 @@ impl Measure {
             gather_like_terms(&mut product);
             product
         };
-        product.0.truncate(product.0.partition_point(|term| term.0 <= most));
+        product.truncate(self.most());
         product
     }
 }

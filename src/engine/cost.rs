@@ -194,18 +194,18 @@ pub(super) fn planes(bits: f64) -> usize {
     ((bits + SPARE_BITS) / f64::from(BITS_PER_PLANE)).ceil() as usize
 }
 
-/// Whether to widen a step's window to so many words rather than begin another step. A program that
-/// does not reuse its registers takes several times the cache.
+/// Whether to widen a step's window to so many words rather than begin another step. A program for a
+/// pass back takes `crowding` times the cache.
 pub(super) fn is_worth_fusing(
     window_words: f64,
     outer_words: f64,
     entries: f64,
     lanes: f64,
-    reuses_registers: bool,
+    crowding: f64,
 ) -> bool {
     let saves_time =
         f64::from(WORD) * window_words <= f64::from(SETUP) + entries * lanes * f64::from(PASS);
-    let stays_in_cache = entries / outer_words <= if reuses_registers { 20_000.0 } else { 3000.0 };
+    let stays_in_cache = crowding * entries / outer_words <= 20_000.0;
     let fills_vectors = entries < 20_000.0 || outer_words * lanes.min(8.0) >= 256.0;
     saves_time && stays_in_cache && fills_vectors
 }

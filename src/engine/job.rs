@@ -3,11 +3,11 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::compile::{Purpose, Schedule};
-use super::numbers::Coding;
+use super::numbers::{Coding, Size};
 use super::plan::{self, Graph, Plan};
 use super::tables::{Goal, Passes, Task};
 use super::{Engine, cost};
-use crate::census::{Core, Measure, Tally, bits_of_length};
+use crate::census::{Core, Measure, Tally};
 use crate::error::{Error, Result};
 
 /// A pass back over the tables is worth as much planning as so many totals.
@@ -43,7 +43,7 @@ impl Engine<'_> {
                 None => return Ok(None),
             },
             // Each residue costs this pass several times the count, which tells how many it needs.
-            _ if is_heat => (Coding::new(self.measure, self.bits(core, probed)?, &[]), 0),
+            _ if is_heat => (Coding::new(self.measure, self.size(core, probed)?.bits(), &[]), 0),
             _ => (Coding::new(self.measure, schedule.closing.bits, self.moduli), 0),
         };
         let passes = self.passes(goal, core, &schedule, &coding);
@@ -57,7 +57,7 @@ impl Engine<'_> {
         let (bits, stride) = (schedule.closing.bits, core.length_stride());
         let coding = match self.measure {
             Measure::UpTo(most) => {
-                self.by_length(most, bits, core.length_bound() / stride + 1, stride)?
+                self.by_length(most, Size::Bits(bits), core.length_bound() / stride + 1, stride)?
             }
             measure => Coding::new(measure, bits, self.moduli),
         };
@@ -153,15 +153,18 @@ impl Engine<'_> {
             Goal::Total | Goal::Derivatives => (shortest, core.length_stride()),
         };
         let lengths = (longest - lowest) / stride + 1;
-        Ok(Some((self.by_length(most, self.bits(core, schedule)?, lengths, stride)?, shortest)))
+        // Only the total's counts add up to the count.
+        let size = self.size(core, schedule)?;
+        let size = if goal == Goal::Total { size } else { Size::Bits(size.bits()) };
+        Ok(Some((self.by_length(most, size, lengths, stride)?, shortest)))
     }
 
-    /// The length of the core's count; only a bound where residues are asked for or it is short.
-    fn bits(&self, core: &Core, schedule: &Schedule) -> Result<f64> {
+    /// The core's count; only a bound where residues are asked for or it is short.
+    fn size(&self, core: &Core, schedule: &Schedule) -> Result<Size> {
         if !self.moduli.is_empty() || cost::planes(schedule.closing.bits) == 1 {
-            return Ok(schedule.closing.bits);
+            return Ok(Size::Bits(schedule.closing.bits));
         }
-        Ok(cost::bits(&self.probe(core, schedule, Measure::Count, &[])?))
+        Ok(Size::Exactly(self.probe(core, schedule, Measure::Count, &[])?.count()))
     }
 
     /// A total under another measure than the engine's own.
@@ -179,9 +182,8 @@ impl Engine<'_> {
         coding.decode(&Task { workshop: &self.workshop, core, schedule, coding }.total(&passes)?, 0)
     }
 
-    fn by_length(&self, most: usize, bits: f64, lengths: usize, stride: usize) -> Result<Coding> {
-        let bits = bits.min(bits_of_length(most) as f64);
-        Coding::by_length(self.measure, bits, self.moduli, lengths, stride)
+    fn by_length(&self, most: usize, size: Size, lengths: usize, stride: usize) -> Result<Coding> {
+        Coding::by_length(most, size, self.moduli, lengths, stride)
             .ok_or_else(|| self.out_of_reach())
     }
 

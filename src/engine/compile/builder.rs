@@ -5,7 +5,8 @@ use smallvec::{SmallVec, smallvec};
 use super::action::Action;
 use super::closing::Closing;
 use super::diagram::{Diagrams, Halves};
-use super::program::{Kind, Op, Program, Register, Term};
+use super::program::{Form, Kind, Op, Program, Register, Term};
+use super::transpose;
 use crate::engine::patterns::{Link, Patterns};
 use crate::engine::shape::{self, Shape, Slot};
 
@@ -73,7 +74,7 @@ impl StepBuilder {
         });
     }
 
-    pub(super) fn finish(self, reuse: bool) -> [Program; 2] {
+    pub(super) fn finish(self, form: Form) -> [Program; 2] {
         let (mut programs, ends) =
             (<[Program; 2]>::default(), shape::ends_by_word(&self.window.slots));
         for (parity, (mut writer, blocks)) in self.parities.into_iter().enumerate() {
@@ -83,7 +84,7 @@ impl StepBuilder {
                     writer.store(word, block);
                 }
             }
-            programs[parity] = writer.finish(reuse);
+            programs[parity] = writer.finish(form);
         }
         programs
     }
@@ -154,7 +155,7 @@ pub(crate) fn closing_program(closing: &Closing, ends: usize, patterns: &Pattern
     for (index, half) in leaves {
         capped[half].inspect(|&sum| writer.store(index, sum));
     }
-    writer.finish(true)
+    writer.finish(Form::Forward)
 }
 
 /// A program in which each value still has a register of its own.
@@ -247,11 +248,15 @@ impl Writer {
 
     /// Each operation runs as soon as the loads that it needs are done. Like a recursive Fourier
     /// transform, a fused step then does most of its work on few and recent blocks.
-    fn finish(self, reuse: bool) -> Program {
+    fn finish(self, form: Form) -> Program {
         let Self { mut program, dues } = self;
         program.ops.sort_by_key(|op| {
             u64::from(dues[op.target.index as usize]) << 32 | u64::from(op.target.index)
         });
-        program.allocated(dues.len(), reuse)
+        let (program, values) = match form {
+            Form::Forward | Form::Traceable => (program, dues.len()),
+            Form::Backward => transpose::with_way_back(program, dues.len()),
+        };
+        program.allocated(values, form != Form::Traceable)
     }
 }

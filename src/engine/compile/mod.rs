@@ -15,10 +15,11 @@ mod schedule;
 mod side;
 mod span;
 mod tolls;
+mod transpose;
 
 pub(super) use builder::closing_program;
 pub(super) use closing::Closing;
 pub(super) use joins::Operand;
-pub(super) use program::{Kind, Op, Program, Register};
+pub(super) use program::{Form, Kind, Op, Program, Register};
 pub(super) use schedule::{Schedule, Step};
 pub(super) use tolls::Purpose;

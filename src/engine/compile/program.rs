@@ -4,6 +4,7 @@
 //! the block of link patterns under one word of the window. The program is the same for all such
 //! outer words with the same parity of loose ends; only the blocks' lengths differ.
 
+use std::mem;
 use std::ops::Range;
 
 use crate::engine::patterns::Link;
@@ -33,6 +34,24 @@ pub(crate) enum Kind {
     Link(Register, Link),
     /// The sum of these terms.
     Dot(Range<u32>),
+    /// The adjoint of this word of the window after the step.
+    Seed(u32),
+    /// The transpose of a link that applies to the target.
+    Unlink(Register, Link),
+    /// Leaves the target as it is. Its products with these terms' registers are derivatives by
+    /// their weights.
+    Derive(Range<u32>),
+}
+
+/// What a step's program is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// The table after the step.
+    Forward,
+    /// The same, with every value still in its register at the end.
+    Traceable,
+    /// The derivatives by the weights. It stores the adjoint of the table before the step.
+    Backward,
 }
 
 /// A register of the target's size, times a weight.
@@ -46,6 +65,8 @@ pub(crate) struct Term {
 pub(crate) struct Program {
     pub(crate) ops: Vec<Op>,
     pub(crate) terms: Vec<Term>,
+    /// The terms of the derivatives, once there are registers.
+    derived: Vec<Term>,
     /// The words that it loads, in order.
     pub(crate) loads: Vec<u32>,
     /// How many registers there are for each number of ends.
@@ -57,6 +78,10 @@ impl Program {
         &self.terms[range.start as usize..range.end as usize]
     }
 
+    pub(crate) fn derived(&self, range: &Range<u32>) -> &[Term] {
+        &self.derived[range.start as usize..range.end as usize]
+    }
+
     /// Gives registers to the values, which so far are numbered from 0 up to `values`. Unless
     /// `reuse`, each keeps its register to the end.
     ///
@@ -64,44 +89,48 @@ impl Program {
     /// Operations whose value is never used are dropped on the way.
     pub(super) fn allocated(mut self, values: usize, reuse: bool) -> Self {
         let mut file = RegisterFile { homes: vec![None; values], ..RegisterFile::default() };
-        self.ops.reverse();
-        self.ops.retain_mut(|Op { target, base, kind }| {
-            if let Kind::Store(_) = kind {
-                file.assign(target);
-                return true;
+        let (mut ops, mut terms, mut derived) = (mem::take(&mut self.ops), Vec::new(), Vec::new());
+        ops.reverse();
+        ops.retain_mut(|Op { target, base, kind }| {
+            let is_written = !matches!(kind, Kind::Store(_) | Kind::Derive(_));
+            if is_written && file.home(*target).is_none() {
+                return false;
             }
-            let Some(home) = file.home(*target) else { return false };
-            target.index = home;
+            file.assign(target);
             // Adding in place needs the summand that dies here as the base.
             if let (Kind::Add(source), Some(base)) = (&mut *kind, base.as_mut())
                 && file.home(*base).is_some()
             {
-                std::mem::swap(base, source);
+                mem::swap(base, source);
             }
             // A link moves entries about, so it cannot work in place on its source.
-            if let Kind::Link(source, _) = kind {
+            if let Kind::Link(source, _) | Kind::Unlink(source, _) = kind {
                 file.assign(source);
             }
-            if reuse {
-                file.free[target.ends as usize].push(home);
+            if reuse && is_written {
+                file.free[target.ends as usize].push(target.index);
             }
             base.iter_mut().for_each(|base| file.assign(base));
+            let ends = target.ends;
             match kind {
                 Kind::Add(source) => file.assign(source),
-                Kind::Dot(terms) => {
-                    for term in &mut self.terms[terms.start as usize..terms.end as usize] {
-                        let mut source = Register { ends: target.ends, index: term.index };
-                        file.assign(&mut source);
-                        term.index = source.index;
-                    }
+                Kind::Dot(range) => *range = file.assign_all(ends, self.terms(range), &mut terms),
+                Kind::Derive(range) => {
+                    *range = file.assign_all(ends, self.terms(range), &mut derived)
                 }
-                Kind::Load(_) | Kind::Store(_) | Kind::Link(..) => {}
+                _ => {}
             }
             true
         });
-        self.ops.reverse();
+        ops.reverse();
         let word = |op: &Op| if let Kind::Load(word) = op.kind { Some(word) } else { None };
-        Self { loads: self.ops.iter().filter_map(word).collect(), registers: file.counts, ..self }
+        Self {
+            loads: ops.iter().filter_map(word).collect(),
+            registers: file.counts,
+            ops,
+            terms,
+            derived,
+        }
     }
 }
 
@@ -116,6 +145,17 @@ struct RegisterFile {
 impl RegisterFile {
     fn home(&self, value: Register) -> Option<u32> {
         self.homes[value.index as usize]
+    }
+
+    /// Appends the terms to those that are `kept`, and returns their range there.
+    fn assign_all(&mut self, ends: u8, terms: &[Term], kept: &mut Vec<Term>) -> Range<u32> {
+        let first = kept.len() as u32;
+        kept.extend(terms.iter().map(|term| {
+            let mut source = Register { ends, index: term.index };
+            self.assign(&mut source);
+            Term { index: source.index, ..*term }
+        }));
+        first..kept.len() as u32
     }
 
     fn assign(&mut self, value: &mut Register) {

@@ -14,7 +14,7 @@ use super::closing::Closing;
 use super::diagram::{self, Diagrams};
 use super::joins::{Joins, Node, Operand};
 use super::omissions::Omissions;
-use super::program::Program;
+use super::program::{Form, Program};
 use super::span::Span;
 use super::tolls::Purpose;
 use crate::engine::cost::{self, Work};
@@ -150,7 +150,7 @@ impl Schedule {
         Self { steps, closing, omissions, effort: plan.effort, recipe_uses, actions, diagrams }
     }
 
-    pub(crate) fn programs(&self, step: &Step, reuse: bool, patterns: &Patterns) -> [Program; 2] {
+    pub(crate) fn programs(&self, step: &Step, form: Form, patterns: &Patterns) -> [Program; 2] {
         let Recipe { window, is_whole, actions } = &step.recipe;
         let order = match actions[..] {
             _ if step.most_entries < SNUG_TABLE => LoadOrder::AllFirst,
@@ -174,7 +174,7 @@ impl Schedule {
                 false => builder.glue(at, &self.actions[index], &diagrams()),
             }
         }
-        builder.finish(reuse)
+        builder.finish(form)
     }
 
     /// Upper bounds on what the step's programs hold, all told.
@@ -317,7 +317,7 @@ impl Step {
         let [window_words, outer_words] =
             [window, outer].map(|slots| shape::word_count(slots) as f64);
         let entries = entries.max(self.most_entries);
-        if !cost::is_worth_fusing(window_words, outer_words, entries, lanes, purpose.is_total()) {
+        if !cost::is_worth_fusing(window_words, outer_words, entries, lanes, purpose.crowding()) {
             return false;
         }
 

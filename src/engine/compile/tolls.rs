@@ -33,6 +33,16 @@ impl Purpose {
     pub(crate) fn is_total(self) -> bool {
         matches!(self, Self::Count | Self::Lengths)
     }
+
+    /// How many times as many registers its programs hold as those of a total.
+    pub(super) fn crowding(self) -> f64 {
+        match self {
+            Self::Count | Self::Lengths => 1.0,
+            Self::Heat => 2.5,
+            Self::Derivatives => 4.0,
+            Self::Pick => 5.0,
+        }
+    }
 }
 
 pub(super) struct Tolls {

@@ -5,6 +5,8 @@
 //! - Counts by length are a polynomial, and each prime has a lane for each of its values at the
 //!   powers of a root of unity.
 
+use std::ops::RangeInclusive;
+
 use num_bigint::BigUint;
 use num_traits::Zero;
 
@@ -12,15 +14,43 @@ use super::digit::{Digit, SCORE_ZERO, add};
 use super::radix::{self, MixedRadix};
 use super::transform::{self, Roots};
 use super::{Modulus, primes};
-use crate::census::{Measure, Tally};
+use crate::census::{Measure, Tally, bits_of_length};
 use crate::engine::cost;
 use crate::error::{Error, Result};
+
+/// A wrong lane scrambles the count of every length. With so many, their sum cannot stay right by chance.
+const MANY: usize = 16;
+
+/// What tells that decoded numbers are right.
+#[derive(PartialEq)]
+enum Check {
+    /// Nothing, since they are only residues.
+    None,
+    /// The last modulus, as the others are enough.
+    Spare,
+    /// The counts of all lengths must add up to this.
+    Sum(BigUint),
+}
+
+/// What is known of a count beforehand.
+pub(crate) enum Size {
+    Bits(f64),
+    Exactly(BigUint),
+}
+
+impl Size {
+    pub(crate) fn bits(&self) -> f64 {
+        match self {
+            Self::Bits(bits) => *bits,
+            Self::Exactly(count) => count.bits() as f64,
+        }
+    }
+}
 
 pub(crate) struct Coding {
     pub(crate) measure: Measure,
     pub(crate) moduli: Vec<Modulus>,
-    /// Whether the moduli but the last are enough for the true numbers. The last is their check.
-    is_exact: bool,
+    check: Check,
     radix: MixedRadix,
     /// Lanes for each modulus.
     pub(crate) points: usize,
@@ -34,20 +64,23 @@ impl Coding {
     pub(crate) fn new(measure: Measure, bits: f64, moduli: &[u32]) -> Self {
         let needed = cost::planes(bits) + 1;
         match moduli.len() {
-            given @ 1.. if given <= needed => Self::with(measure, moduli.iter().copied(), false),
-            _ => Self::with(measure, primes(1).take(needed), true),
+            given @ 1.. if given <= needed => {
+                Self::with(measure, moduli.iter().copied(), Check::None)
+            }
+            _ => Self::with(measure, primes(1).take(needed), Check::Spare),
         }
     }
 
     /// For counts of so many `lengths`, `stride` apart. The `moduli` are used if they are primes
     /// with the right roots of unity. `None` if too few primes have them.
     pub(crate) fn by_length(
-        measure: Measure,
-        bits: f64,
+        most: usize,
+        size: Size,
         moduli: &[u32],
         lengths: usize,
         stride: usize,
     ) -> Option<Self> {
+        let measure = Measure::UpTo(most);
         let mut sizes = (lengths..=2 * lengths).filter(|&size| transform::is_smooth(size));
         let suits = |size: usize, modulus: u32| {
             (modulus as usize - 1).is_multiple_of(size * stride)
@@ -55,15 +88,25 @@ impl Coding {
         };
         let suited = sizes.clone().find(|&size| moduli.iter().all(|&modulus| suits(size, modulus)));
         let (points, mut coding) = match suited.filter(|_| !moduli.is_empty()) {
-            Some(points) => (points, Self::with(measure, moduli.iter().copied(), false)),
+            Some(points) => (points, Self::with(measure, moduli.iter().copied(), Check::None)),
             None => {
                 let points = sizes.next()?;
+                let bits = size.bits().min(bits_of_length(most) as f64);
                 let (mut supply, mut chosen, mut held) = (primes(points * stride), Vec::new(), 0.0);
                 while held <= bits {
                     chosen.push(supply.next()?);
                     held += f64::from(chosen[chosen.len() - 1]).log2();
                 }
-                (points, Self::with(measure, chosen.into_iter().chain([supply.next()?]), true))
+                let check = match size {
+                    Size::Exactly(count) if lengths >= MANY && held > count.bits() as f64 => {
+                        Check::Sum(count)
+                    }
+                    _ => {
+                        chosen.push(supply.next()?);
+                        Check::Spare
+                    }
+                };
+                (points, Self::with(measure, chosen.into_iter(), check))
             }
         };
         coding.roots =
@@ -71,13 +114,13 @@ impl Coding {
         Some(Self { points, stride, ..coding })
     }
 
-    fn with(measure: Measure, moduli: impl Iterator<Item = u32>, is_exact: bool) -> Self {
+    fn with(measure: Measure, moduli: impl Iterator<Item = u32>, check: Check) -> Self {
         let moduli: Vec<Modulus> = moduli.map(Modulus::new).collect();
         Self {
             measure,
             radix: MixedRadix::new(&moduli),
             moduli,
-            is_exact,
+            check,
             points: 1,
             stride: 1,
             roots: Vec::new(),
@@ -98,7 +141,7 @@ impl Coding {
 
     /// Whether lanes are residues of whole numbers, so that a few lanes imply the others.
     pub(crate) fn has_whole_numbers(&self) -> bool {
-        self.is_exact && self.roots.is_empty()
+        self.check == Check::Spare && self.roots.is_empty()
     }
 
     /// The root of unity of a lane's prime, for counts by length.
@@ -129,16 +172,23 @@ impl Coding {
         }
     }
 
-    /// From enough lanes and a spare, which checks them. No length may be below `shortest`.
+    /// From enough lanes to check the result. No length may be below `shortest`.
     pub(crate) fn decode(&self, digits: &[Digit], shortest: usize) -> Result<Tally> {
-        let mut agrees = true;
-        let tally = self.decode_with(digits, shortest, |highest| agrees &= highest == 0);
-        if agrees || !self.is_exact { Ok(tally) } else { Err(Error::Mismatch) }
+        let (most, mut spare_agrees) = (self.measure.most(), true);
+        let longest = if let Check::Sum(_) = self.check { usize::MAX } else { most };
+        let mut tally = self.decode_with(digits, shortest..=longest, |it| spare_agrees &= it == 0);
+        let agrees = match &self.check {
+            Check::None => true,
+            Check::Spare => spare_agrees,
+            Check::Sum(count) => tally.count() == *count,
+        };
+        tally.truncate(most);
+        if agrees { Ok(tally) } else { Err(Error::Mismatch) }
     }
 
     /// From as many lanes as the numbers are known to need.
     pub(crate) fn decode_unchecked(&self, digits: &[Digit]) -> Tally {
-        self.decode_with(digits, 0, drop)
+        self.decode_with(digits, 0..=self.measure.most(), drop)
     }
 
     /// An upper bound on the bits of whole numbers, each given by its first residues.
@@ -153,26 +203,32 @@ impl Coding {
     }
 
     /// `check` sees what the last prime adds to each number.
-    fn decode_with(&self, digits: &[Digit], shortest: usize, mut check: impl FnMut(u32)) -> Tally {
+    fn decode_with(
+        &self,
+        digits: &[Digit],
+        lengths: RangeInclusive<usize>,
+        mut check: impl FnMut(u32),
+    ) -> Tally {
         let mut number = |residues: &mut dyn Iterator<Item = u32>| {
             let digits = self.radix.digits(&self.moduli, residues);
             check(digits[digits.len() - 1]);
             radix::number(&digits, &self.moduli)
         };
-        let Measure::UpTo(most) = self.measure else {
+        if self.roots.is_empty() {
             let count = number(&mut digits.iter().map(|digit| digit[0]));
             return match digits[0][1] {
                 0 if count.is_zero() => Tally::default(),
                 0 => Tally::term(0, count),
                 score => Tally::term(score.abs_diff(SCORE_ZERO) as usize, count),
             };
-        };
+        }
+        let shortest = *lengths.start();
         let interpolate = |(digits, roots): (&[Digit], &Roots)| {
             roots.interpolate(&digits.iter().map(|digit| digit[0]).collect::<Vec<_>>(), shortest)
         };
         let residues: Vec<_> =
             digits.chunks(self.points).zip(&self.roots).map(interpolate).collect();
-        let lengths = (shortest..=most).step_by(self.stride).take(self.points).enumerate();
+        let lengths = lengths.step_by(self.stride).take(self.points).enumerate();
         lengths
             .map(|(index, length)| (length, number(&mut residues.iter().map(|all| all[index]))))
             .collect()
@@ -204,9 +260,13 @@ mod tests {
         for lengths in 1..40 {
             let term = |index: usize| (1001 + 2 * index, BigUint::from(7_u8).pow(index as u32));
             let tally: Tally = (0..lengths).map(term).collect();
-            let coding =
-                Coding::by_length(Measure::UpTo(usize::MAX), 120.0, &[], lengths, 2).unwrap();
-            assert_eq!(coding.decode(&digits(&coding, &tally), 1001).unwrap(), tally);
+            for size in [Size::Bits(120.0), Size::Exactly(tally.count())] {
+                let coding = Coding::by_length(usize::MAX, size, &[], lengths, 2).unwrap();
+                let mut digits = digits(&coding, &tally);
+                assert_eq!(coding.decode(&digits, 1001).unwrap(), tally);
+                digits[lengths / 2][0] ^= 4;
+                assert!(matches!(coding.decode(&digits, 1001), Err(Error::Mismatch)));
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ mod modulus;
 mod radix;
 mod transform;
 
-pub(super) use coding::Coding;
+pub(super) use coding::{Coding, Size};
 pub(super) use digit::{Digit, SCORE_ZERO, add, mul};
 pub(super) use modulus::Modulus;
 pub(crate) use modulus::{MODULUS_LIMIT, primes};

@@ -185,9 +185,6 @@ fn improve(
             Ok(Candidate::new(tree, None, stencil))
         })?;
         best = cheapest([best].into_iter().chain(runs)).expect("there are three");
-        if std::env::var("DBG").is_ok() {
-            eprint!("{:.2} ", best.nanos / to_beat);
-        }
         moves *= 2;
     }
     Ok((best, moves - FIRST_MOVES_PER_LEAF * graph.leaf_count()))

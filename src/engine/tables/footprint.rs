@@ -163,7 +163,7 @@ impl<'a> Footprint<'a> {
             let adjoints = step.inputs().map(|input| self.plane(&steps[input]));
             let adjoints = adjoints.fold(self.plane(step), Held::add) * (adjoint * planes as f64);
             let registers = match has_adjoints {
-                true => 2.0 * self.threads.min(planes.div_ceil(spread) as f64),
+                true => 1.5 * self.threads.min(planes.div_ceil(spread) as f64),
                 false => planes.div_ceil(8) as f64,
             };
             let workspace = Held::workspace(self.workspace(step, false) * registers);

@@ -44,10 +44,6 @@ impl Frame {
         Self { outer_ends, depth, files, len }
     }
 
-    pub(super) fn longest_block(&self) -> usize {
-        self.files.iter().map(|file| file.1).max().unwrap_or(0)
-    }
-
     #[inline(always)]
     pub(super) fn range(&self, register: Register) -> Range<usize> {
         let (first, len) = self.files[register.ends as usize];
@@ -94,6 +90,11 @@ impl<const PARTS: usize> Terms<PARTS> {
 pub(super) trait Ports<const PARTS: usize> {
     fn load<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, word: u32, register: Register);
     fn store<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, word: u32, register: Register);
+
+    /// Runs an operation that only a program for derivatives has.
+    fn go_back<S: Simd>(&mut self, _: Kernel<S, PARTS>, _: &Op) {
+        unreachable!("these ports serve programs that run forwards");
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -128,10 +129,10 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
                 Kind::Store(word) => ports.store(self, word, op.target),
                 Kind::Add(source) => self.add(target, base, self.block(source), None),
                 Kind::Link(source, link) => {
-                    start_from(target, base);
                     let pairs = self.patterns.pairs(self.frame.ends(source), link);
-                    self.add_pairs::<0>(target, self.block(source), pairs);
+                    self.add_pairs::<0>(target, base, self.block(source), pairs);
                 }
+                Kind::Seed(_) | Kind::Unlink(..) | Kind::Derive(_) => ports.go_back(self, op),
                 Kind::Dot(_) => {
                     // Many sums of the same blocks are a matrix product. It goes in strips that
                     // are narrow enough for all those blocks to stay in the cache.
@@ -150,7 +151,7 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
 
     /// `target = base + source × weight`, for a weight whose residues are one.
     #[inline(always)]
-    pub(super) fn add(
+    fn add(
         self,
         target: Block<PARTS>,
         base: Option<Block<PARTS>>,
@@ -178,14 +179,16 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
         Column { cells: &self.block(register)[pack..], depth: self.frame.depth, rotation }
     }
 
-    /// For each pair, adds the source's pattern `pair[FROM]` to the target's other one.
+    /// `target = base`, and then for each pair adds the source's pattern `pair[FROM]` to the target's other one.
     #[inline(always)]
     pub(super) fn add_pairs<const FROM: usize>(
         self,
         target: Block<PARTS>,
+        base: Option<Block<PARTS>>,
         source: Block<PARTS>,
         pairs: &[[u32; 2]],
     ) {
+        start_from(target, base);
         let depth = self.frame.depth;
         if depth == 1 {
             for pair in pairs {

@@ -10,7 +10,7 @@ use super::plane::{Plane, Slabs};
 use super::vector::{LANES, Value};
 use super::widen::{Inverses, Widening};
 use crate::census::{Core, Tally};
-use crate::engine::compile::{Program, Schedule, Step};
+use crate::engine::compile::{Form, Program, Schedule, Step};
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{Coding, Digit, add};
 use crate::engine::patterns::Patterns;
@@ -72,9 +72,7 @@ impl<const PARTS: usize> Table<PARTS> {
     }
 }
 
-pub(super) fn new_sheet<const PARTS: usize>(
-    mut plane: impl FnMut() -> Result<Plane>,
-) -> Result<Sheet<PARTS>> {
+fn new_sheet<const PARTS: usize>(mut plane: impl FnMut() -> Result<Plane>) -> Result<Sheet<PARTS>> {
     let planes: smallvec::SmallVec<[Plane; 2]> =
         (0..PARTS).map(|_| plane()).collect::<Result<_>>()?;
     let mut planes = planes.into_iter();
@@ -95,7 +93,7 @@ pub(super) struct Pass<'a, const PARTS: usize> {
     pub(super) lanes: Lanes,
     pub(super) slabs: Arc<Slabs>,
     inverses: Inverses,
-    /// For each recipe, without and with reuse of registers.
+    /// For each recipe, forwards and for the way back.
     compiled: Vec<[Mutex<Compiled>; 2]>,
 }
 
@@ -123,10 +121,11 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
         }
     }
 
-    pub(super) fn programs(&self, step: &Step, reuse: bool) -> Arc<[Program; 2]> {
-        let mut compiled =
-            self.compiled[step.recipe_index][usize::from(reuse)].lock().expect("no holder panics");
-        let compile = || Arc::new(self.schedule.programs(step, reuse, &self.workshop.patterns));
+    pub(super) fn programs(&self, step: &Step, form: Form) -> Arc<[Program; 2]> {
+        let mut compiled = self.compiled[step.recipe_index][usize::from(form != Form::Forward)]
+            .lock()
+            .expect("no holder panics");
+        let compile = || Arc::new(self.schedule.programs(step, form, &self.workshop.patterns));
         let programs = compiled.programs.take().unwrap_or_else(compile);
         compiled.uses_left = compiled.uses_left.saturating_sub(1);
         compiled.programs = (compiled.uses_left > 0).then(|| programs.clone());
@@ -150,6 +149,11 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
             numbers.iter().fold([0, 0], |sum, number| add(modulus, sum, digit(number, plane)))
         };
         self.lanes.range.clone().take(planes).enumerate().map(in_plane).collect()
+    }
+
+    /// So many sheets, with any contents.
+    pub(super) fn sheets(&self, entries: usize, count: usize) -> Result<Vec<Sheet<PARTS>>> {
+        (0..count).map(|_| new_sheet(|| self.slabs.plane(entries))).collect()
     }
 
     /// The table of the empty region.
@@ -189,8 +193,7 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
         table.sheets.truncate(planes);
         let held = table.sheets.len();
         let Some(widening) = self.widening(step, held, planes) else { return Ok(table) };
-        let sheet = |_| new_sheet::<PARTS>(|| self.slabs.plane(table.layout.entries));
-        let mut added = (held..planes).map(sheet).collect::<Result<Vec<_>>>()?;
+        let mut added = self.sheets(table.layout.entries, planes - held)?;
         let len = table.sheets[0][0].len();
         let mut tasks: Vec<_> =
             (0..len).step_by(WIDEN_AT_ONCE).map(|first| (first, Vec::new())).collect();

@@ -77,9 +77,10 @@ impl Route {
             ..self.above.start(words[words.len() - 1].1, self.above.window_words)
     }
 
-    /// The word of each lane. Lanes beyond the pack repeat its last word.
-    pub(super) fn lanes(&self, pack: &[Outer]) -> [Outer; LANES] {
-        std::array::from_fn(|lane| pack[(lane >> self.spread.trailing_zeros()).min(pack.len() - 1)])
+    /// Which word of a pack a lane has.
+    #[inline(always)]
+    pub(super) fn word_of(&self, lane: usize) -> usize {
+        lane >> self.spread.trailing_zeros()
     }
 }
 
@@ -93,7 +94,7 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
-    pub(super) fn one(&self) -> Vector {
+    fn one(&self) -> Vector {
         Vector(self.moduli.map(|modulus| modulus.one))
     }
 
@@ -141,8 +142,11 @@ impl<'a, const PARTS: usize> Reader<'a, PARTS> {
         below: &'a Sources<PARTS>,
         packs: impl Iterator<Item = &'p [Outer]>,
     ) -> Self {
-        let packs: SmallVec<[_; 4]> =
-            packs.map(|pack| route.lanes(pack).map(|outer| outer.0)).collect();
+        // Lanes beyond a pack repeat its last word.
+        let places = |pack: &[Outer]| {
+            std::array::from_fn(|lane| pack[route.word_of(lane).min(pack.len() - 1)].0)
+        };
+        let packs: SmallVec<[[Place; LANES]; 4]> = packs.map(places).collect();
         let loads = &route.programs[usize::from(packs[0][0].ends % 2)].loads;
         let later =
             loads.get(1..).filter(|_| route.below.entries > CACHED_ENTRIES).unwrap_or_default();

@@ -7,11 +7,11 @@ use fearless_simd::dispatch;
 use smallvec::SmallVec;
 
 use super::kernel::{Frame, Kernel};
-use super::pass::{Pass, Sheet, Table, new_sheet};
+use super::pass::{Pass, Sheet, Table};
 use super::route::{Chunk, Route, Streamer};
 use super::vector::{Field, LANES, Value, Vector};
 use crate::census::Tally;
-use crate::engine::compile::{Operand, Step};
+use crate::engine::compile::{Form, Operand, Step};
 use crate::engine::cost;
 use crate::error::Result;
 
@@ -34,7 +34,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     ) -> Result<Table<PARTS>> {
         let (planes, spread) = self.lanes.with_slack(step, slack);
         let (below, weights) = self.prepare(step, inputs, planes)?;
-        let route = Route::new(step, below.layout, self.programs(step, true), spread);
+        let route = Route::new(step, below.layout, self.programs(step, Form::Forward), spread);
         let mut sheets = below.sheets.into_iter();
         let with_sheets =
             |chunk: Chunk| (sheets.by_ref().take(chunk.planes.len()).collect(), chunk);
@@ -138,8 +138,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         weights: &[Weights<PARTS>],
     ) -> Result<Vec<Sheet<PARTS>>> {
         let terms = route.terms(&self.weights(weights, chunk), chunk);
-        let sheet = |_| new_sheet::<PARTS>(|| self.slabs.plane(route.above.entries));
-        let mut above = chunk.planes.clone().map(sheet).collect::<Result<Vec<_>>>()?;
+        let mut above = self.sheets(route.above.entries, chunk.planes.len())?;
 
         let mut rest: SmallVec<[&mut [u32]; LANES]> =
             above.iter_mut().flatten().map(|plane| &mut **plane).collect();

@@ -124,18 +124,6 @@ impl<S: Simd> Field<S> {
         value
     }
 
-    /// Montgomery's product: the true one divided by 2³².
-    #[inline(always)]
-    pub(super) fn mul<const PARTS: usize>(
-        self,
-        one: Value<PARTS>,
-        other: &Value<PARTS>,
-    ) -> Value<PARTS> {
-        let mut product = self.lengthen(one, Some(other));
-        product[0] = Vector(self.mul_residues(self.load(one[0]), self.load(other[0])).into());
-        product
-    }
-
     /// The value times 2³², given each lane's [`Modulus::lift`].
     #[inline(always)]
     pub(super) fn lift<const PARTS: usize>(
@@ -147,6 +135,7 @@ impl<S: Simd> Field<S> {
         value
     }
 
+    /// Montgomery's product: the true one divided by 2³².
     #[inline(always)]
     pub(super) fn mul_residues(self, one: u32x8<S>, other: u32x8<S>) -> u32x8<S> {
         let mut sum = self.empty_sum();

@@ -1,174 +1,138 @@
-//! Runs a step's program forwards and then, transposed, backwards.
+//! One chunk's run back over one step, bundle by bundle.
 
 use std::cell::Cell;
 use std::sync::Arc;
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
+use smallvec::SmallVec;
 
-use crate::engine::compile::{Kind, Program, Register, Step};
+use crate::engine::compile::{Kind, Op, Program, Register, Step};
 use crate::engine::cost::Work;
-use crate::engine::tables::bundle::Bundle;
-use crate::engine::tables::column::{Column, Sources};
-use crate::engine::tables::kernel::{Block, Frame, Kernel, Terms};
+use crate::engine::patterns;
+use crate::engine::tables::column::{Sources, Target};
+use crate::engine::tables::kernel::{Frame, Kernel, Ports};
 use crate::engine::tables::pass::{Pass, Sheet};
-use crate::engine::tables::route::{Chunk, Reader, Route};
-use crate::engine::tables::vector::{Field, Value, Vector};
+use crate::engine::tables::route::{Chunk, Outer, Reader, Route};
+use crate::engine::tables::vector::{Field, LANES, Value, Vector};
 use crate::error::Result;
 
-/// One chunk's run back over one step.
-pub(super) struct Backward<'a, const PARTS: usize> {
-    route: &'a Route,
-    chunk: &'a Chunk,
-    below: Sources<'a, PARTS>,
-    adjoint_above: Sources<'a, PARTS>,
-    adjoint_below: Vec<&'a mut [u32]>,
-    terms: [Terms<PARTS>; 2],
-    weights: &'a [Value<PARTS>],
-    /// For each weight; the lanes of one plane are still to be summed.
-    derivatives: Vec<Value<PARTS>>,
+/// A pack of outer words, as the way back reads and writes it.
+struct Pack<'a, const PARTS: usize> {
+    words: &'a [Outer],
+    /// The adjoint above. Lanes that only repeat a word read zeros, so as not to count twice.
+    seeds: Sources<'a, PARTS>,
+    targets: SmallVec<[Target; LANES]>,
 }
 
-impl<'a, const PARTS: usize> Backward<'a, PARTS> {
-    pub(super) fn new(
-        route: &'a Route,
-        chunk: &'a Chunk,
-        [below, adjoint_above]: [&'a [Arc<Sheet<PARTS>>]; 2],
-        adjoint_below: &'a mut [Sheet<PARTS>],
-        weights: &'a [Value<PARTS>],
-    ) -> Self {
-        Self {
-            route,
-            chunk,
-            below: chunk.sources(below),
-            adjoint_above: chunk.sources(adjoint_above),
-            adjoint_below: adjoint_below.iter_mut().flatten().map(|plane| &mut **plane).collect(),
-            terms: route.terms(weights, chunk),
-            weights,
-            derivatives: vec![[Vector::default(); PARTS]; weights.len()],
-        }
-    }
+struct Backward<'a, 'm, 'p, const PARTS: usize> {
+    route: &'a Route,
+    program: &'a Program,
+    reader: Reader<'a, PARTS>,
+    packs: SmallVec<[Pack<'a, PARTS>; 1]>,
+    adjoint_below: &'m mut [&'p mut [u32]],
+    /// For each weight; the lanes of one plane are still to be summed.
+    derivatives: &'m mut [Value<PARTS>],
+}
 
-    /// Fills in the adjoint below, and returns the derivatives by the weights.
-    pub(super) fn run(mut self, pass: &Pass<PARTS>, step: &Step) -> Result<Vec<Value<PARTS>>> {
-        let (route, chunk, workshop) = (self.route, self.chunk, pass.workshop);
+impl<const PARTS: usize> Pass<'_, PARTS> {
+    /// From the chunk's sheets of the table below and of the adjoint above, fills in the adjoint below
+    /// and returns the derivatives by the `weights`.
+    pub(super) fn chunk_back(
+        &self,
+        (step, route, chunk): (&Step, &Route, &Chunk),
+        weights: Vec<Value<PARTS>>,
+        sheets: [&[Arc<Sheet<PARTS>>]; 2],
+        adjoint_below: &mut [Sheet<PARTS>],
+    ) -> Result<Vec<Value<PARTS>>> {
+        let (terms, [below, above]) =
+            (route.terms(&weights, chunk), sheets.map(|it| chunk.sources(it)));
+        let mut derivatives = weights;
+        derivatives.fill([Vector::default(); PARTS]);
+        let adjoint_below =
+            &mut Vec::from_iter(adjoint_below.iter_mut().flatten().map(|it| &mut **it));
+        let zeros = &vec![0; patterns::count(step.shape.most_ends()) + LANES][..];
+        let pack = |words| {
+            let mut pack = Pack { words, seeds: above, targets: chunk.targets(words, |_| 0) };
+            pack.seeds.iter_mut().for_each(|lanes| lanes[words.len() * chunk.spread..].fill(zeros));
+            pack
+        };
         for bundle in &route.bundles.list {
-            let program = &route.programs[bundle.ends % 2];
+            let (program, terms) = (&route.programs[bundle.ends % 2], &terms[bundle.ends % 2]);
             let frame = &Frame::new(program, bundle.ends, bundle.packs.len());
-            workshop.with_scratch(2 * frame.len + frame.longest_block(), |scratch| {
-                scratch[frame.len..2 * frame.len].fill([Vector::default(); PARTS]);
-                let (cells, rest) = Cell::from_mut(scratch).as_slice_of_cells().split_at(frame.len);
-                let (adjoints, spare) = rest.split_at(frame.len);
-                dispatch!(workshop.level, simd => {
+            let ports = &mut Backward {
+                route,
+                program,
+                reader: Reader::new(route, &below, route.bundles.packs(bundle)),
+                packs: route.bundles.packs(bundle).map(pack).collect(),
+                adjoint_below,
+                derivatives: &mut derivatives,
+            };
+            self.workshop.with_scratch(frame.len, |scratch| {
+                let (cells, patterns) =
+                    (Cell::from_mut(scratch).as_slice_of_cells(), &self.workshop.patterns);
+                dispatch!(self.workshop.level, simd => {
                     let field = Field::new(simd, &chunk.moduli);
-                    let values = Kernel { field, frame, cells, patterns: &workshop.patterns };
-                    let adjoints = Kernel { cells: adjoints, ..values };
-                    self.run_bundle(values, adjoints, spare, bundle, program);
+                    Kernel { field, frame, cells, patterns }.run(program, terms, ports);
                 });
             });
             let share = route.entries(route.bundles.words(bundle)).len() as f64 / step.entries;
-            pass.advance(
+            self.advance(
                 Work { setup: 0.0, ..step.work },
                 chunk.planes.len(),
                 Work::DERIVE * share,
             )?;
         }
-        pass.lift(chunk, &mut self.derivatives);
-        Ok(self.derivatives)
+        self.lift(chunk, &mut derivatives);
+        Ok(derivatives)
+    }
+}
+
+impl<const PARTS: usize> Ports<PARTS> for Backward<'_, '_, '_, PARTS> {
+    #[inline(always)]
+    fn load<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, word: u32, register: Register) {
+        self.reader.load(kernel, word, register);
     }
 
     #[inline(always)]
-    fn run_bundle<S: Simd>(
-        &mut self,
-        values: Kernel<S, PARTS>,
-        adjoints: Kernel<S, PARTS>,
-        spare: Block<PARTS>,
-        bundle: &Bundle,
-        program: &Program,
-    ) {
-        let (field, one) = (values.field, self.chunk.one());
-        let reader = &mut Reader::new(self.route, &self.below, self.route.bundles.packs(bundle));
-        values.run(program, &self.terms[bundle.ends % 2], reader);
-        for op in program.ops.iter().rev() {
-            let result = adjoints.block(op.target);
-            let summand = if let Kind::Add(source) = op.kind { Some(source) } else { None };
-            for summand in op.base.into_iter().chain(summand) {
-                adjoints.add(adjoints.block(summand), Some(adjoints.block(summand)), result, None);
-            }
-            match op.kind {
-                Kind::Store(word) => self.undo_store(adjoints, spare, bundle, word, op.target),
-                Kind::Load(word) => self.undo_load(adjoints, bundle, word, op.target),
-                Kind::Add(_) => {}
-                Kind::Link(source, link) => {
-                    let pairs = values.patterns.pairs(values.frame.ends(source), link);
-                    adjoints.add_pairs::<1>(adjoints.block(source), result, pairs);
-                }
-                Kind::Dot(ref terms) => {
-                    for term in program.terms(terms) {
-                        let source = Register { index: term.index, ..op.target };
-                        let (adjoint, weight) =
-                            (adjoints.block(source), &self.weights[term.weight as usize]);
-                        let derivative = &mut self.derivatives[term.weight as usize];
-                        *derivative =
-                            field.add(*derivative, field.dot(values.block(source), result));
-                        if weight[0] == one {
-                            adjoints.add(adjoint, Some(adjoint), result, Some(weight));
-                        } else if weight[PARTS - 1] != Vector::default() {
-                            for (adjoint, result) in adjoint.iter().zip(result) {
-                                adjoint
-                                    .set(field.add(adjoint.get(), field.mul(result.get(), weight)));
-                            }
-                        }
-                    }
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn undo_store<S: Simd>(
-        &self,
-        adjoints: Kernel<S, PARTS>,
-        spare: Block<PARTS>,
-        bundle: &Bundle,
-        word: u32,
-        register: Register,
-    ) {
-        let (route, field) = (self.route, adjoints.field);
-        for (index, pack) in route.bundles.packs(bundle).enumerate() {
-            // Lanes that only repeat another must not count twice.
-            let mut own = Vector::default();
-            self.chunk.targets(pack, |_| 0).iter().for_each(|target| own.0[target.lane] = u32::MAX);
-            let offsets = route.lanes(pack).map(|(_, outer)| route.above.start(outer, word));
-            let target = adjoints.column(register, index, 0);
-            Column { cells: spare, depth: 1, ..target }.load(
-                field.simd,
-                &self.adjoint_above,
-                &offsets,
-            );
-            for (target, loaded) in target.cells.iter().step_by(target.depth).zip(spare) {
-                let mut loaded = loaded.get();
-                for part in &mut loaded {
-                    *part = Vector((field.load(*part) & field.load(own)).into());
-                }
-                target.set(field.add(target.get(), loaded));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn undo_load<S: Simd>(
-        &mut self,
-        adjoints: Kernel<S, PARTS>,
-        bundle: &Bundle,
-        word: u32,
-        register: Register,
-    ) {
+    fn store<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, word: u32, register: Register) {
         let (route, inner) = (self.route, self.route.inner[word as usize]);
-        for (index, pack) in route.bundles.packs(bundle).enumerate() {
-            let targets = self.chunk.targets(pack, |(outer, _)| route.below.offset(outer + inner));
-            let column = adjoints.column(register, index, (pack[0].0 + inner).shift);
-            column.store(adjoints.field.simd, &mut self.adjoint_below, &targets, 0);
+        for (index, Pack { words, targets, .. }) in self.packs.iter_mut().enumerate() {
+            for target in targets.iter_mut() {
+                target.offset = route.below.offset(words[route.word_of(target.lane)].0 + inner);
+            }
+            let column = kernel.column(register, index, (words[0].0 + inner).shift);
+            column.store(kernel.field.simd, self.adjoint_below, targets, 0);
+        }
+    }
+
+    #[inline(always)]
+    fn go_back<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, op: &Op) {
+        let (field, target) = (kernel.field, kernel.block(op.target));
+        match op.kind {
+            Kind::Seed(word) => {
+                for (index, pack) in self.packs.iter().enumerate() {
+                    let mut offsets = [0; LANES];
+                    for (lane, offset) in offsets.iter_mut().enumerate() {
+                        let outer = pack.words.get(self.route.word_of(lane));
+                        *offset = outer.map_or(0, |outer| self.route.above.start(outer.1, word));
+                    }
+                    kernel.column(op.target, index, 0).load(field.simd, &pack.seeds, &offsets);
+                }
+            }
+            Kind::Unlink(source, link) => {
+                let pairs = kernel.patterns.pairs(kernel.frame.ends(op.target), link);
+                let base = op.base.map(|base| kernel.block(base));
+                kernel.add_pairs::<1>(target, base, kernel.block(source), pairs);
+            }
+            Kind::Derive(ref terms) => {
+                for term in self.program.derived(terms) {
+                    let source = kernel.block(Register { index: term.index, ..op.target });
+                    let derivative = &mut self.derivatives[term.weight as usize];
+                    *derivative = field.add(*derivative, field.dot(source, target));
+                }
+            }
+            _ => unreachable!("the kernel runs all other operations"),
         }
     }
 }

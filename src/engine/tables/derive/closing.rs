@@ -20,7 +20,9 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let meeting = Meeting::new(self, tables, planes);
         let halves = &meeting.tables[..2 - usize::from(closing.is_symmetric)];
         let zeroed = |half: &Table<PARTS>| {
-            Ok(self.zeroed(half.layout.entries, planes)?.into_iter().map(Mutex::new).collect())
+            let mut sheets = self.sheets(half.layout.entries, planes)?;
+            sheets.iter_mut().flatten().for_each(|plane| plane.fill(0));
+            Ok(sheets.into_iter().map(Mutex::new).collect())
         };
         let adjoints: Vec<Vec<_>> = halves.iter().map(zeroed).collect::<Result<_>>()?;
         let worth_threads = cost::is_worth_threads(closing.work, planes);

@@ -1,7 +1,7 @@
 //! The total's derivative by each weight, from one pass back over the tables.
 //!
-//! A table's *adjoint* holds, for each entry, the ways to complete it to a whole path. Every
-//! operation is linear, so its transpose takes the adjoint of its result to those of its sources.
+//! Each step takes the adjoint of its table, which holds the ways to complete each entry to a whole
+//! path, to the adjoints of its inputs and to the derivatives by its weights.
 
 mod backward;
 mod closing;
@@ -9,17 +9,15 @@ mod closing;
 use std::sync::Arc;
 
 use super::lanes;
-use super::pass::{Pass, Sheet, Table, new_sheet};
-use super::plane::Plane;
+use super::pass::{Pass, Sheet, Table};
 use super::retrace::Retrace;
 use super::route::{Chunk, Route};
 use super::step::Weights;
 use super::vector::{LANES, Value, digit};
-use crate::engine::compile::Step;
+use crate::engine::compile::{Form, Step};
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{Digit, add};
 use crate::error::Result;
-use backward::Backward;
 
 /// What the way back has found so far, in each of the pass's lanes.
 struct Findings<const PARTS: usize> {
@@ -62,15 +60,15 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let planes = self.lanes.range.len();
         let spread = lanes::spread(step, planes);
         let (below, sources) = self.prepare(step, inputs, planes)?;
-        let route = &Route::new(step, below.layout, self.programs(step, false), spread);
+        let route = &Route::new(step, below.layout, self.programs(step, Form::Backward), spread);
         let mut sheets = below.sheets.into_iter().zip(adjoint);
         let with_sheets = |chunk: Chunk| (sheets.by_ref().take(chunk.planes.len()).unzip(), chunk);
         let chunks = self.chunks(planes, spread).map(with_sheets).collect();
         let run = |((below, above), chunk): ((Vec<_>, Vec<_>), Chunk)| {
-            let mut adjoint = self.zeroed(route.below.entries, chunk.planes.len())?;
-            let weights = self.weights(&sources, &chunk);
-            let backward = Backward::new(route, &chunk, [&below, &above], &mut adjoint, &weights);
-            Ok((backward.run(self, step)?, adjoint, chunk))
+            let mut adjoint = self.sheets(route.below.entries, chunk.planes.len())?;
+            let (course, weights) = ((step, route, &chunk), self.weights(&sources, &chunk));
+            let derivatives = self.chunk_back(course, weights, [&below, &above], &mut adjoint)?;
+            Ok((derivatives, adjoint, chunk))
         };
         let worth_threads = cost::is_worth_threads(step.work, Work::DERIVE as usize * planes);
         for (derivatives, adjoint, chunk) in
@@ -104,7 +102,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                     singles[*number].extend(chunk.planes.clone().map(|plane| sum(value, plane)));
                 }
                 Weights::Table(table, _, order) => {
-                    let mut sheets = self.zeroed(order.len(), chunk.planes.len())?;
+                    let mut sheets = self.sheets(order.len(), chunk.planes.len())?;
                     for (&entry, value) in order.iter().zip(&mut derivatives) {
                         for (sheet, plane) in sheets.iter_mut().zip(chunk.planes.clone()) {
                             sheet
@@ -118,15 +116,5 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             }
         }
         Ok(())
-    }
-
-    fn zeroed(&self, entries: usize, planes: usize) -> Result<Vec<Sheet<PARTS>>> {
-        let plane = || {
-            self.slabs.plane(entries).map(|mut plane: Plane| {
-                plane.fill(0);
-                plane
-            })
-        };
-        (0..planes).map(|_| new_sheet(plane)).collect()
     }
 }

@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 
 use super::token::{DONE, Token};
 use super::walk::{Exit, Factors, Group, Makers};
-use crate::engine::compile::Step;
+use crate::engine::compile::{Form, Step};
 use crate::engine::cost;
 use crate::engine::tables::bundle::{Bundle, Bundles};
 use crate::engine::tables::kernel::{Frame, Kernel, Terms};
@@ -43,7 +43,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let planes = self.lanes.of(step).0;
         let spread = planes.next_power_of_two().min(LANES);
         let (below, sources) = self.prepare(step, inputs, planes)?;
-        let route = Route::new(step, below.layout.clone(), self.programs(step, false), spread);
+        let route =
+            Route::new(step, below.layout.clone(), self.programs(step, Form::Traceable), spread);
         let with_terms = |chunk: Chunk| {
             let terms = route.terms(&self.weights(&sources, &chunk), &chunk);
             (chunk, terms)

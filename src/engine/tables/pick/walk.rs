@@ -144,7 +144,6 @@ impl<const PARTS: usize> Group<'_, PARTS> {
         let mut summands: SmallVec<[Summand; 4]> = op.base.map(plain).into_iter().collect();
         match op.kind {
             Kind::Load(word) => return self.leave(word, entry, tokens),
-            Kind::Store(_) => unreachable!("a store writes no register"),
             Kind::Add(source) => summands.push(plain(source)),
             Kind::Link(source, link) => {
                 let pairs = self.pass.workshop.patterns.pairs(self.frame.ends(source), link);
@@ -158,6 +157,7 @@ impl<const PARTS: usize> Group<'_, PARTS> {
                     ..plain(Register { index: term.index, ..register })
                 }))
             }
+            _ => unreachable!("nothing else writes a register on the way forwards"),
         }
         if summands.len() > 1 {
             summands.retain(|summand| !self.is_zero(summand));
