@@ -215,12 +215,21 @@ impl Schedule {
         self.steps.iter().map(|step| step.entries).fold(0.0, f64::max)
     }
 
-    /// The steps in waves, of which each reads only earlier ones. Steps of one wave may run at once,
+    /// The last step, if it makes one half from the other and they are large. So that only one is
+    /// held, a total makes it in slices, each of which meets the other half at once.
+    pub(crate) fn sliced_step(&self) -> Option<usize> {
+        let ([one, other], last) = (self.closing.tables, self.steps.len() - 1);
+        let step = &self.steps[last];
+        (step.is_streamed() && one != other && step.below == Some(one.min(other))).then_some(last)
+    }
+
+    /// The steps but the sliced one in waves, of which each reads only earlier ones. Steps of one wave may run at once,
     /// so no wave has two with large tables.
     pub(crate) fn waves(&self) -> Vec<Vec<usize>> {
         let (mut waves, mut wave_of) = (Vec::<Vec<usize>>::new(), Vec::new());
         let mut after_large = 0;
-        for (index, step) in self.steps.iter().enumerate() {
+        let whole_steps = &self.steps[..self.sliced_step().unwrap_or(self.steps.len())];
+        for (index, step) in whole_steps.iter().enumerate() {
             let mut wave = step.inputs().map(|input| wave_of[input] + 1).max().unwrap_or(0);
             if step.most_entries.max(step.operand_entries) >= cost::LARGE_TABLE {
                 wave = wave.max(after_large);

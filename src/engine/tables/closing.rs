@@ -62,12 +62,13 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
         }
     }
 
-    pub(super) fn total(&self) -> Result<Vec<Digit>> {
-        Ok(self.pass.sum(self.planes, &self.bundle_sums()?, |sum, plane| sum[plane]))
+    /// The tables' part of the total. They hold this `share` of all pairs.
+    pub(super) fn total(&self, share: f64) -> Result<Vec<Digit>> {
+        Ok(self.pass.sum(self.planes, &self.bundle_sums(share)?, |sum, plane| sum[plane]))
     }
 
     /// For each bundle, its share of the total in each plane.
-    pub(super) fn bundle_sums(&self) -> Result<Vec<Vec<Digit>>> {
+    pub(super) fn bundle_sums(&self, share: f64) -> Result<Vec<Vec<Digit>>> {
         let (pass, work) = (self.pass, self.pass.schedule.closing.work);
         let size = |bundle: &Bundle| (bundle.packs.len() * patterns::count(bundle.ends)) as f64;
         let whole: f64 = self.bundles.list.iter().map(size).sum();
@@ -75,7 +76,7 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
         pass.workshop.resources.map(self.bundles.list.iter().collect(), worth_threads, |bundle| {
             let sums = self.pair_sums(bundle, &self.factors(bundle));
             let sums: Vec<_> = sums.chunks(self.planes).collect();
-            pass.advance(work, pass.lanes.range.len(), size(bundle) / whole)?;
+            pass.advance(work, pass.lanes.range.len(), share * size(bundle) / whole)?;
             Ok(pass.sum(self.planes, &sums, |sum, plane| sum[plane]))
         })
     }

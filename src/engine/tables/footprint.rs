@@ -5,6 +5,7 @@ use std::ops::{Add, Mul};
 use super::bundle::{CLOSING_VECTORS, MOST_VECTORS};
 use super::lanes::{self, Lanes};
 use super::plane::{MAPPED_ENTRIES, Slabs};
+use super::route::SLICES;
 use super::vector::Vector;
 use crate::engine::compile::{Closing, Schedule, Step};
 use crate::engine::patterns::{self, Patterns};
@@ -18,6 +19,9 @@ const HALF: f64 = 150.0;
 const TERM: f64 = 40.0;
 /// What a step with small tables needs besides them, at the most.
 const SMALL_WORKSPACE: f64 = 5e5;
+
+/// How many times the mean the largest slice of a table holds, at the most.
+const SLICE_SPREAD: f64 = 1.2;
 
 /// The allocator maps larger requests than this apart from its heap.
 const LARGEST_IN_HEAP: f64 = 3.2e7;
@@ -130,6 +134,12 @@ impl<'a> Footprint<'a> {
             reach(
                 during + Held::workspace(workspaces.iter().take(2 * self.threads as usize).sum()),
             );
+        }
+        if let Some(step) = self.schedule.sliced_step().map(|last| &steps[last]) {
+            let (planes, share) = (self.lanes.of(step).0, SLICE_SPREAD / SLICES as f64);
+            let slice = Held::heap(4.0 * step.entries * share) * (self.parts * planes as f64);
+            live = live + self.widenings(step, planes) + slice;
+            reach(live + Held::workspace(self.workspace(step, true)));
         }
         reach(live + Held::workspace(self.closing()));
         peak + self.fixed_bytes()

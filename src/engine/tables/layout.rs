@@ -10,6 +10,8 @@ use std::ops::{Add, Range};
 use crate::engine::patterns::Patterns;
 use crate::engine::shape::{self, Shape};
 
+const ABSENT: (usize, usize) = (usize::MAX, 0);
+
 /// What some letters of a word contribute to finding its block.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Place {
@@ -47,12 +49,13 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// Groups lie in the `order` of these outer words, each given with its number of ends.
+    /// Groups lie in the `order` of these outer words, each given with its number of ends. A slice of
+    /// a table lacks some.
     pub(super) fn new(
         shape: Shape,
         window_len: usize,
         origin: usize,
-        order: impl ExactSizeIterator<Item = (u32, u8)>,
+        order: impl Iterator<Item = (u32, u8)>,
     ) -> Self {
         let window = shape::ends_by_word(&shape.slots[..window_len]);
         let mut blocks =
@@ -65,7 +68,8 @@ impl Layout {
             }
             blocks.push(start);
         }
-        let (mut groups, mut entries) = (vec![(0, 0); order.len()], 0);
+        let (mut groups, mut entries) =
+            (vec![ABSENT; shape::word_count(&shape.slots[window_len..])], 0);
         for (word, ends) in order {
             let row = usize::from(ends) * (window.len() + 1);
             groups[word as usize] = (entries, row);
@@ -98,6 +102,10 @@ impl Layout {
     #[inline]
     pub(super) fn offset(&self, place: Place) -> usize {
         self.start(place.group, place.block)
+    }
+
+    pub(super) fn holds(&self, place: Place) -> bool {
+        self.groups[place.group as usize] != ABSENT
     }
 
     pub(super) fn group_count(&self) -> usize {

@@ -41,7 +41,8 @@ pub(super) fn pairs(closing: &Closing, layouts: [&Layout; 2]) -> Vec<Pair> {
     for first in &firsts {
         for second in &seconds {
             let places = [first[0] + second[0], first[1] + second[1]];
-            if layouts[0].shape.block_len(places[0].ends.into()) > 0 {
+            let is_held = |side: usize| layouts[side].holds(places[side]);
+            if layouts[0].shape.block_len(places[0].ends.into()) > 0 && is_held(0) && is_held(1) {
                 let order = layouts[0].offset(places[0]).cmp(&layouts[1].offset(places[1]));
                 let pair = Pair { places, counts_twice: closing.is_symmetric && order.is_lt() };
                 pairs.extend((!closing.is_symmetric || order.is_le()).then_some(pair));

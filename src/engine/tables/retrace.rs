@@ -4,6 +4,7 @@
 //! a cut are kept, and a segment's others are computed again when the way back reaches it.
 
 use super::pass::{Pass, Table};
+use super::route::Slice;
 use crate::error::Result;
 
 pub(super) struct Retrace<'a, const PARTS: usize> {
@@ -58,7 +59,8 @@ impl<'a, const PARTS: usize> Retrace<'a, PARTS> {
 
     fn make(&mut self, index: usize, first_to_drop: usize) -> Result<()> {
         let inputs = self.inputs(index, first_to_drop);
-        self.tables[index] = Some(self.pass.step(&self.pass.schedule.steps[index], inputs, 0.0)?);
+        self.tables[index] =
+            Some(self.pass.step(&self.pass.schedule.steps[index], inputs, 0.0, Slice::WHOLE)?);
         Ok(())
     }
 

@@ -25,6 +25,20 @@ const PREFETCHED_ENTRIES: usize = 256;
 /// An outer word: its place in the table below, and its number.
 pub(super) type Outer = (Place, u32);
 
+/// For a sliced step. With a prime number of them, no slice has more of any letter than another.
+pub(super) const SLICES: usize = 7;
+
+/// One of several equal shares of a step's outer words.
+#[derive(Clone, Copy)]
+pub(super) struct Slice {
+    pub(super) index: usize,
+    pub(super) of: usize,
+}
+
+impl Slice {
+    pub(super) const WHOLE: Self = Self { index: 0, of: 1 };
+}
+
 /// Outer words of one class can share a vector.
 pub(super) fn class((place, _): &Outer) -> (u8, u16) {
     (place.ends, place.shift.into())
@@ -47,13 +61,11 @@ impl Route {
         below: Arc<Layout>,
         programs: Arc<[Program; 2]>,
         spread: usize,
+        slice: Slice,
     ) -> Self {
         let window = step.recipe.window.slots.len();
-        let outer = below
-            .places(step.start, window..below.shape.slots.len())
-            .into_iter()
-            .zip(0..)
-            .collect();
+        let outer = below.places(step.start, window..below.shape.slots.len());
+        let outer = outer.into_iter().zip(0..).skip(slice.index).step_by(slice.of).collect();
         let bundles = Bundles::new(outer, class, LANES / spread, |ends| {
             bundle::depth(&programs[ends % 2], ends)
         });

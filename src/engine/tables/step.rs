@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::kernel::{Frame, Kernel};
 use super::pass::{Pass, Sheet, Table};
-use super::route::{Chunk, Route, Streamer};
+use super::route::{Chunk, Route, Slice, Streamer};
 use super::vector::{Field, LANES, Value, Vector};
 use crate::census::Tally;
 use crate::engine::compile::{Form, Operand, Step};
@@ -31,10 +31,12 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         step: &Step,
         inputs: Vec<Table<PARTS>>,
         slack: f64,
+        slice: Slice,
     ) -> Result<Table<PARTS>> {
         let (planes, spread) = self.lanes.with_slack(step, slack);
         let (below, weights) = self.prepare(step, inputs, planes)?;
-        let route = Route::new(step, below.layout, self.programs(step, Form::Forward), spread);
+        let route =
+            Route::new(step, below.layout, self.programs(step, Form::Forward), spread, slice);
         let mut sheets = below.sheets.into_iter();
         let with_sheets =
             |chunk: Chunk| (sheets.by_ref().take(chunk.planes.len()).collect(), chunk);
@@ -45,7 +47,11 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             worth_threads,
             |(sheets, chunk): (Vec<_>, _)| self.run_chunk(step, &route, &chunk, &sheets, &weights),
         )?;
-        self.advance(step.work, self.lanes.of(step).0.saturating_sub(planes), 1.0)?;
+        self.advance(
+            step.work,
+            self.lanes.of(step).0.saturating_sub(planes),
+            1.0 / slice.of as f64,
+        )?;
         Ok(Table {
             layout: route.above,
             sheets: chunks.into_iter().flatten().map(Arc::new).collect(),

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::lanes;
 use super::pass::{Pass, Sheet, Table};
 use super::retrace::Retrace;
-use super::route::{Chunk, Route};
+use super::route::{Chunk, Route, Slice};
 use super::step::Weights;
 use super::vector::{LANES, Value, digit};
 use crate::engine::compile::{Form, Step};
@@ -60,7 +60,13 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let planes = self.lanes.range.len();
         let spread = lanes::spread(step, planes);
         let (below, sources) = self.prepare(step, inputs, planes)?;
-        let route = &Route::new(step, below.layout, self.programs(step, Form::Backward), spread);
+        let route = &Route::new(
+            step,
+            below.layout,
+            self.programs(step, Form::Backward),
+            spread,
+            Slice::WHOLE,
+        );
         let mut sheets = below.sheets.into_iter().zip(adjoint);
         let with_sheets = |chunk: Chunk| (sheets.by_ref().take(chunk.planes.len()).unzip(), chunk);
         let chunks = self.chunks(planes, spread).map(with_sheets).collect();

@@ -18,7 +18,7 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
         let token =
             |(path, rank): (usize, &Rank)| Token { half: 2 * path, entry: 0, rank: rank.clone() };
         let mut firsts: Vec<Token> = ranks.iter().enumerate().map(token).collect();
-        let bundles: Vec<_> = self.bundles.list.iter().zip(self.bundle_sums()?).collect();
+        let bundles: Vec<_> = self.bundles.list.iter().zip(self.bundle_sums(1.0)?).collect();
         let mut shares = Vec::new();
         let sum =
             |some: &[(_, Vec<Digit>)]| self.pass.tally(self.planes, some, |it, plane| it.1[plane]);

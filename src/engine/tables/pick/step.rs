@@ -11,7 +11,7 @@ use crate::engine::cost;
 use crate::engine::tables::bundle::{Bundle, Bundles};
 use crate::engine::tables::kernel::{Frame, Kernel, Terms};
 use crate::engine::tables::pass::{Pass, Table};
-use crate::engine::tables::route::{self, Chunk, Outer, Reader, Route};
+use crate::engine::tables::route::{self, Chunk, Outer, Reader, Route, Slice};
 use crate::engine::tables::vector::{Field, LANES};
 use crate::error::Result;
 
@@ -43,8 +43,13 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let planes = self.lanes.of(step).0;
         let spread = planes.next_power_of_two().min(LANES);
         let (below, sources) = self.prepare(step, inputs, planes)?;
-        let route =
-            Route::new(step, below.layout.clone(), self.programs(step, Form::Traceable), spread);
+        let route = Route::new(
+            step,
+            below.layout.clone(),
+            self.programs(step, Form::Traceable),
+            spread,
+            Slice::WHOLE,
+        );
         let with_terms = |chunk: Chunk| {
             let terms = route.terms(&self.weights(&sources, &chunk), &chunk);
             (chunk, terms)
