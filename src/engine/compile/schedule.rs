@@ -82,6 +82,8 @@ pub(crate) struct Schedule {
     pub(crate) closing: Closing,
     pub(crate) omissions: Omissions,
     pub(crate) effort: Effort,
+    /// Whether no step multiplies two large tables, or has a buried tip.
+    pub(crate) is_plain_sweep: bool,
     /// How many steps have each recipe.
     pub(crate) recipe_uses: Vec<usize>,
     actions: Vec<Action>,
@@ -147,7 +149,17 @@ impl Schedule {
         }
         closing.tables = closing.tables.map(|node| step_of[node]);
         let diagrams = actions.iter().map(|_| OnceLock::new()).collect();
-        Self { steps, closing, omissions, effort: plan.effort, recipe_uses, actions, diagrams }
+        let is_plain_sweep = steps.iter().all(|step| step.is_fusable && !step.shape.buried);
+        Self {
+            steps,
+            closing,
+            omissions,
+            effort: plan.effort,
+            is_plain_sweep,
+            recipe_uses,
+            actions,
+            diagrams,
+        }
     }
 
     pub(crate) fn programs(&self, step: &Step, form: Form, patterns: &Patterns) -> [Program; 2] {

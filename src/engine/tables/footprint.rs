@@ -16,7 +16,9 @@ const VECTOR: f64 = size_of::<Vector>() as f64;
 const PLANE: f64 = 150.0;
 /// What compiling takes for each half diagram and for each term.
 const HALF: f64 = 150.0;
-const TERM: f64 = 40.0;
+const TERM: f64 = 56.0;
+/// What a program keeps of each term.
+const KEPT_TERM: f64 = 12.0;
 /// What a step with small tables needs besides them, at the most.
 const SMALL_WORKSPACE: f64 = 5e5;
 
@@ -108,32 +110,23 @@ impl<'a> Footprint<'a> {
             peak = self.bytes_of(resident).max(peak);
         };
         for wave in self.schedule.waves() {
-            let (mut during, mut workspaces) = (live, Vec::new());
+            // Only a few steps are under way at once. The others hold their inputs or their result.
+            let (mut during, mut passing) = (live, Vec::new());
             for step in wave.iter().map(|&step| &steps[step]) {
-                let (planes, spread) = self.lanes.of(step);
-                let (planes, spread) = (planes as f64, spread.min(planes) as f64);
-                during = during
-                    + self.widenings(step, self.lanes.of(step).0)
-                    + self.plane(step) * planes;
-                // Each chunk of a streamed table is freed before the next is made.
-                if let Some(below) =
-                    step.below.filter(|&below| readers[below] == 1 && step.is_streamed())
-                {
-                    let reused = self.plane(&steps[below]).zip(self.plane(step), f64::min);
-                    during = during + reused * (spread - planes);
+                let mut freed = Held::default();
+                for input in step.inputs() {
+                    readers[input] -= 1;
+                    freed = freed + self.table(&steps[input]) * f64::from(readers[input] == 0);
                 }
-                workspaces.push(self.workspace(step, true));
-                live = live + self.table(step);
+                let growth = self.table(step) + freed * -1.0;
+                let frees_below = step.below.is_some_and(|below| readers[below] == 0);
+                let least = growth.max(Held::default());
+                passing
+                    .push((self.under_way(step, frees_below) + least * -1.0).max(Held::default()));
+                (live, during) = (live + growth, during + least);
             }
-            for input in wave.iter().flat_map(|&step| steps[step].inputs()) {
-                readers[input] -= 1;
-                live =
-                    live + self.table(&steps[input]) * if readers[input] == 0 { -1.0 } else { 0.0 };
-            }
-            workspaces.sort_by(|one, other| other.total_cmp(one));
-            reach(
-                during + Held::workspace(workspaces.iter().take(2 * self.threads as usize).sum()),
-            );
+            passing.sort_by(|one, other| self.bytes_of(*other).total_cmp(&self.bytes_of(*one)));
+            reach(passing.into_iter().take(2 * self.threads as usize).fold(during, Held::add));
         }
         if let Some(step) = self.schedule.sliced_step().map(|last| &steps[last]) {
             let (planes, share) = (self.lanes.of(step).0, SLICE_SPREAD / SLICES as f64);
@@ -191,6 +184,17 @@ impl<'a> Footprint<'a> {
         (segments, self.bytes_of(kept + waiting + most + working) + self.fixed_bytes())
     }
 
+    /// What a step adds to the tables that it reads, while it runs.
+    fn under_way(&self, step: &Step, frees_below: bool) -> Held {
+        let (planes, spread) = self.lanes.of(step);
+        let workspace = Held::workspace(self.workspace(step, true));
+        // Each chunk of a streamed table is freed before the next is made.
+        let below = step.below.filter(|_| frees_below && step.is_streamed());
+        let below = below.map_or(Held::default(), |below| self.plane(&self.schedule.steps[below]));
+        let reused = below.zip(self.plane(step), f64::min) * planes.saturating_sub(spread) as f64;
+        self.table(step) + self.widenings(step, planes) + workspace + reused * -1.0
+    }
+
     /// For the index tables and the threads' registers.
     fn fixed_bytes(&self) -> f64 {
         let patterns = self
@@ -244,12 +248,11 @@ impl<'a> Footprint<'a> {
         let chunks =
             if step.is_streamed() { 1.0 } else { self.threads.min(planes.div_ceil(spread) as f64) };
         let outer_words = shape::word_count(step.outer_slots()) as f64;
-        let programs = HALF * bulk.halves
-            + TERM * bulk.terms
-            + 8.0 * step.operand_entries
-            + 50.0 * outer_words;
+        let programs = HALF * bulk.halves + 8.0 * step.operand_entries + 50.0 * outer_words;
         let weights = (value + 8.0) * bulk.terms + value * step.operand_entries;
-        programs + chunks * weights + self.threads.min(chunks * outer_words) * value * bulk.vectors
+        let registers = self.threads.min(chunks * outer_words) * value * bulk.vectors;
+        let running = KEPT_TERM * bulk.terms + chunks * weights + registers;
+        programs + running.max(TERM * bulk.terms)
     }
 
     fn closing(&self) -> f64 {

@@ -55,5 +55,10 @@ impl Lanes {
 
 /// How many of so many planes share a vector.
 pub(super) fn spread(step: &Step, planes: usize) -> usize {
-    cost::residues_per_vector(step.outer_slots(), step.work, step.operand_entries, planes)
+    cost::residues_per_vector(
+        step.outer_slots(),
+        step.work,
+        [step.entries, step.operand_entries],
+        planes,
+    )
 }

@@ -2,6 +2,8 @@
 //!
 //! The bound holds for the sum of all entries that have their loose ends at the same vertices, and
 //! a join adds the bounds of its two tables. So what one table falls short, all later ones do too.
+//! Only plain sweeps are measured. In other plans it saves a tenth of the time, but leaves the
+//! forecast of memory far too high.
 
 use super::lanes::Growth;
 use super::pass::{Pass, Table};
@@ -29,7 +31,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         inputs: &[Table<PARTS>],
         known: &[Slack],
     ) -> Result<Slack> {
-        if self.lanes.growth != Growth::Primes {
+        if self.lanes.growth != Growth::Primes || !self.schedule.is_plain_sweep {
             return Ok(Slack::default());
         }
         let step = &self.schedule.steps[index];
