@@ -24,6 +24,8 @@ mod engine;
 mod error;
 mod input;
 mod model;
+#[cfg(test)]
+mod oracle;
 mod reduce;
 mod resources;
 mod solver;

@@ -107,6 +107,42 @@ fn heat_is_the_count_via_the_cell_and_sums_to_the_lengths() {
     }
 }
 
+/// Sweeps this large measure their numbers, and with an odd number of rows end in slices.
+#[test]
+fn open_rectangles_agree_with_their_residues() {
+    let modulus = BigUint::from(999_999_937_u32);
+    for (rows, cols, dst) in [(15, 14, (14, 13)), (14, 14, (0, 13)), (40, 12, (31, 11))] {
+        let maze = Maze::from_fn(rows, cols, |_| true);
+        for cover_all in [false, true] {
+            let ends = Question::between(Cell::new(0, 0), Cell::new(dst.0, dst.1));
+            let question = Question { cover_all, ..ends };
+            let solver = Solver::new(&maze, &question).unwrap();
+            let count = solver.count().unwrap();
+            assert_eq!(&count % &modulus, solver.count_modulo(&modulus).unwrap());
+            assert_eq!(*solver.heatmap().unwrap().count(), count, "{rows}x{cols}");
+        }
+    }
+}
+
+#[test]
+fn lengths_in_a_maze_of_rooms_two_cells_apart_are_twice_those_between_the_rooms() {
+    for seed in 0..8 {
+        let (rooms, question) = case(4 * seed + 2);
+        let is_open = |Cell { row, col }| {
+            let sides = [Cell::new(row / 2, col / 2), Cell::new(row.div_ceil(2), col.div_ceil(2))];
+            (row % 2 == 0 || col % 2 == 0) && sides.iter().all(|&room| rooms.is_open(room))
+        };
+        let drawn = Maze::from_fn(2 * rooms.rows() - 1, 2 * rooms.cols() - 1, is_open);
+        let lengths = |maze, scale: usize| {
+            let [src, dst] =
+                [question.src, question.dst].map(|end| Cell::new(scale * end.row, scale * end.col));
+            Solver::new(maze, &Question::between(src, dst)).unwrap().lengths().unwrap()
+        };
+        let doubled = lengths(&rooms, 1).into_iter().map(|(moves, paths)| (2 * moves, paths));
+        assert!(doubled.eq(lengths(&drawn, 2)), "seed {seed}");
+    }
+}
+
 #[test]
 fn no_answer_depends_on_threads_or_memory() {
     let maze = Maze::from_fn(13, 13, |cell| cell != Cell::new(2, 5));

@@ -10,21 +10,14 @@ use super::Acyclic;
 use crate::census::{Census, Measure, Rank, Tally};
 use crate::error::Error;
 use crate::model::{Cell, Length, Maze, Move, Moves, Path, Question};
+use crate::oracle::{self, random_cell};
 use crate::resources::Resources;
 
 const RIGHT_DOWN: Moves = Moves::NONE.with(Move::Right).with(Move::Down);
 const NEVER_UP: Moves = Moves::ALL.without(Move::Up);
 
-fn random_cell(maze: &Maze, rng: &mut ChaCha8Rng) -> Cell {
-    maze.cell(rng.random_range(0..maze.area()))
-}
-
 fn random_maze(rows: usize, cols: usize, walls: f64, rng: &mut ChaCha8Rng) -> Maze {
-    let mut maze = Maze::from_fn(rows, cols, |_| !rng.random_bool(walls));
-    for _ in 0..(maze.area() as f64 * walls) as usize {
-        maze.add_wall(random_cell(&maze, rng), Move::ALL[rng.random_range(0..4)]);
-    }
-    maze
+    oracle::random_maze((rows, cols), walls, ((rows * cols) as f64 * walls) as usize, rng)
 }
 
 fn random_case(rng: &mut ChaCha8Rng) -> (Maze, Question, Measure) {
@@ -49,23 +42,10 @@ fn random_case(rng: &mut ChaCha8Rng) -> (Maze, Question, Measure) {
 /// The paths that the measure keeps, sorted, with the length that it gives each.
 fn brute_force(maze: &Maze, question: &Question, measure: Measure) -> (Tally, Vec<(usize, Path)>) {
     let (mut total, mut paths) = (Tally::default(), Vec::new());
-    let mut prefixes = vec![Path { start: question.src, moves: Vec::new() }];
-    while let Some(path) = prefixes.pop() {
-        let cells: Vec<Cell> = path.cells().collect();
-        let last = cells[cells.len() - 1];
-        if last != question.dst {
-            let steps = maze.exits(last) & question.moves;
-            for step in steps.filter(|&step| !cells.contains(&last.after(step))) {
-                prefixes.push(Path { moves: [path.moves(), &[step]].concat(), ..path });
-            }
-        } else if maze.is_open(last)
-            && question.via.iter().all(|cell| cells.contains(cell))
-            && (!question.cover_all || cells.len() == maze.open_cells())
-        {
-            let one = measure.path(path.moves.len());
-            measure.add(&mut total, &one);
-            paths.extend(one.terms().first().map(|term| (term.0, path)));
-        }
+    for path in oracle::paths(maze, question) {
+        let one = measure.path(path.moves.len());
+        measure.add(&mut total, &one);
+        paths.extend(one.terms().first().map(|term| (term.0, path)));
     }
     paths.retain(|path| total.count_of(path.0).is_some());
     paths.sort();

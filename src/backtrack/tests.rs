@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::{Halt, Walker};
 use crate::model::{Cell, Length, Maze, Move, Moves, Path, Question};
+use crate::oracle::{self, random_cell, random_maze};
 use crate::resources::Resources;
 
 fn walker<'a>(maze: &'a Maze, question: &Question) -> Walker<'a> {
@@ -22,47 +23,12 @@ fn open(side: usize) -> Maze {
     Maze::from_fn(side, side, |_| true)
 }
 
-pub(crate) fn brute_force(maze: &Maze, question: &Question) -> Vec<Path> {
-    let mut paths = Vec::new();
-    let mut prefixes = vec![Path { start: question.src, moves: Vec::new() }];
-    while let Some(path) = prefixes.pop() {
-        let cells: Vec<Cell> = path.cells().collect();
-        let last = cells[cells.len() - 1];
-        if last != question.dst {
-            let steps = maze.exits(last) & question.moves;
-            for step in steps.filter(|&step| !cells.contains(&last.after(step))) {
-                prefixes.push(Path { moves: [path.moves(), &[step]].concat(), ..path });
-            }
-        } else if maze.is_open(last)
-            && question.via.iter().all(|cell| cells.contains(cell))
-            && (!question.cover_all || cells.len() == maze.open_cells())
-        {
-            paths.push(path);
-        }
-    }
-    let lengths = paths.iter().map(|path| path.moves.len());
-    let (least, most) = match question.length {
-        Length::Between(least, most) => (least, most),
-        Length::Shortest => (0, lengths.min().unwrap_or(0)),
-        Length::Longest => (lengths.max().unwrap_or(0), usize::MAX),
-    };
-    paths.retain(|path| (least..=most).contains(&path.moves.len()));
-    paths.sort_by_key(Path::to_string);
-    paths
-}
-
-fn random_cell(maze: &Maze, rng: &mut ChaCha8Rng) -> Cell {
-    maze.cell(rng.random_range(0..maze.area()))
-}
-
 /// A maze with walls of both kinds, and a question without filters.
 fn random_case(rng: &mut ChaCha8Rng) -> (Maze, Question) {
     let (rows, cols) = (rng.random_range(1..=7), rng.random_range(1..=7));
     let walls = if rows * cols > 20 { 0.22 } else { rng.random_range(0.0..0.15) };
-    let mut maze = Maze::from_fn(rows, cols, |_| !rng.random_bool(walls));
-    for _ in 0..rng.random_range(rows * cols / 8..=rows * cols / 3) {
-        maze.add_wall(random_cell(&maze, rng), Move::ALL[rng.random_range(0..4)]);
-    }
+    let thin_walls = rng.random_range(rows * cols / 8..=rows * cols / 3);
+    let maze = random_maze((rows, cols), walls, thin_walls, rng);
     let mut question = Question::between(random_cell(&maze, rng), random_cell(&maze, rng));
     if rng.random_bool(0.3) {
         question.moves = Move::ALL.into_iter().filter(|_| rng.random_bool(0.7)).collect();
@@ -92,7 +58,7 @@ fn lists_what_brute_force_does_and_wastes_no_step() {
         let (maze, question) = random_case(rng);
         let walker = &mut walker(&maze, &question);
         let paths = list(walker);
-        assert_eq!(paths, brute_force(&maze, &question), "{maze:?} {question:?}");
+        assert_eq!(paths, oracle::paths(&maze, &question), "{maze:?} {question:?}");
         let prefixes = paths.iter().flat_map(|p| (1..=p.moves.len()).map(|len| &p.moves[..len]));
         let prefixes = prefixes.collect::<BTreeSet<_>>().len();
         assert_eq!(walker.steps, prefixes as u64, "{maze:?} {question:?}");
@@ -105,7 +71,7 @@ fn filters_as_brute_force_does() {
     let mut answered = 0;
     for _ in 0..8000 {
         let (maze, question) = random_filtered_case(rng);
-        let expected = brute_force(&maze, &question);
+        let expected = oracle::paths(&maze, &question);
         assert_eq!(list(&mut walker(&maze, &question)), expected, "{maze:?} {question:?}");
         answered += usize::from(!expected.is_empty());
     }

@@ -89,6 +89,12 @@ pub(crate) struct Derivatives {
 /// The edges of one path in any order, each with a rank in its `ways`.
 pub(crate) type Route = Vec<(u32, Rank)>;
 
+/// The pieces of the maze that a route stands for, by their numbers. It takes far less memory.
+pub(crate) type Trail = Vec<u32>;
+
+/// Gives the trails of some routes through the core with this index.
+pub(crate) type Unfold<'a> = &'a (dyn Fn(usize, Vec<Route>) -> Result<Vec<Trail>> + Sync);
+
 /// Answers for cores what a [`super::Census`] answers for mazes, under the same measure.
 pub(crate) trait CoreCensus: Sync {
     /// For each core, its paths from end to end.
@@ -101,8 +107,13 @@ pub(crate) trait CoreCensus: Sync {
         Ok(())
     }
 
-    /// For each core, and each of its ranks in its total, that path.
-    fn pick(&self, cores: &[Core], ranks: Vec<Vec<Rank>>) -> Result<Vec<Vec<Route>>>;
+    /// For each core and each of its ranks in its total, that path as `unfold` gives it.
+    fn pick(
+        &self,
+        cores: &[Core],
+        ranks: Vec<Vec<Rank>>,
+        unfold: Unfold,
+    ) -> Result<Vec<Vec<Trail>>>;
 
     /// What `totals` would take: the width, seconds, bytes and passes, and whether it fits.
     fn forecast(&self, cores: &[Core]) -> Result<super::Forecast>;

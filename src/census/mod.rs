@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 
-pub(crate) use self::core::{Core, CoreCensus, Derivatives, Edge, Route, Vertex};
+pub(crate) use self::core::{Core, CoreCensus, Derivatives, Edge, Route, Trail, Unfold, Vertex};
 pub(crate) use tally::{Measure, Rank, Tally};
 
 use crate::error::Result;

@@ -21,7 +21,9 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use numbers::{MODULUS_LIMIT, primes};
 
-use crate::census::{Core, CoreCensus, Derivatives, Edge, Forecast, Measure, Rank, Route, Tally};
+use crate::census::{
+    Core, CoreCensus, Derivatives, Edge, Forecast, Measure, Rank, Tally, Trail, Unfold,
+};
 use crate::error::{Error, Result};
 use crate::model::Cell;
 use crate::resources::Resources;
@@ -156,11 +158,17 @@ impl CoreCensus for Engine<'_> {
         self.for_each(cores, |core| self.plan_ahead(core)).map(drop)
     }
 
-    fn pick(&self, cores: &[Core], ranks: Vec<Vec<Rank>>) -> Result<Vec<Vec<Route>>> {
+    fn pick(
+        &self,
+        cores: &[Core],
+        ranks: Vec<Vec<Rank>>,
+        unfold: Unfold,
+    ) -> Result<Vec<Vec<Trail>>> {
         let goal = Goal::Pick { paths: ranks.first().map_or(0, Vec::len) };
-        let routes =
-            self.run(cores, goal, |core, job| self.task(job).pick(&job.passes, &ranks[core]))?;
-        Ok(routes.into_iter().map(|routes| routes.expect("a core with ranks has paths")).collect())
+        let trails = self.run(cores, goal, |core, job| {
+            self.task(job).pick(&job.passes, &ranks[core], |routes| unfold(core, routes))
+        })?;
+        Ok(trails.into_iter().map(|trails| trails.expect("a core with ranks has paths")).collect())
     }
 
     fn forecast(&self, cores: &[Core]) -> Result<Forecast> {

@@ -177,6 +177,7 @@ impl Patterns {
     }
 
     /// The index of each pattern that the link applies to, and that of the result.
+    #[inline]
     pub(super) fn pairs(&self, ends: usize, link: Link) -> &[[u32; 2]] {
         let space = self.space(ends);
         let (at, kind) = match link {
@@ -206,6 +207,7 @@ impl Patterns {
         })
     }
 
+    #[inline]
     fn space(&self, ends: usize) -> &Space {
         self.0[ends].get_or_init(|| Space::new(ends))
     }

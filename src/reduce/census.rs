@@ -61,7 +61,9 @@ impl Census for Reduced<'_> {
         if ranks.is_empty() {
             return Ok(Vec::new());
         }
-        self.reduction.resources.afford(self.reduction.cost.pick_bytes(ranks.len()))?;
+        let Reduction { cost, resources, .. } = self.reduction;
+        resources.afford(cost.pick_bytes(ranks.len()))?;
+        resources.hold(PROCESS_BYTES + cost.pick_bytes(ranks.len()));
         pick::paths(self.reduction, self.engine, self.core_totals()?, ranks)
     }
 

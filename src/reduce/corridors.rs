@@ -46,7 +46,11 @@ impl Corridors {
 
     /// The path through these corridors, which come in any order and direction. Each junction's
     /// entry in `links` is zero before and after, and in between names its two corridors at once.
-    pub(super) fn path(&self, corridors: &[PartId], links: &mut [PartId]) -> Path {
+    pub(super) fn path<'c>(
+        &self,
+        corridors: impl Iterator<Item = &'c PartId>,
+        links: &mut [PartId],
+    ) -> Path {
         let mut length = 0;
         for &part in corridors {
             let (ends, moves) = &self.stretches[part as usize];

@@ -7,7 +7,7 @@ use super::corridors::Corridors;
 use super::graph::Junction;
 use super::grid::Junctions;
 use super::{Graph, Join, Leaf, Outline, Part, PartId, Pulse};
-use crate::census::{Edge, Measure, Rank, Tally, Vertex};
+use crate::census::{Edge, Measure, Tally, Vertex};
 use crate::error::Result;
 use crate::model::Maze;
 
@@ -21,6 +21,8 @@ const SECONDS_PER_WORD_PRODUCT: f64 = 1.5e-9;
 const SEARCH_BYTES_PER_JUNCTION: usize = 24;
 /// A core's own fields, its total, and the allocator's headers.
 const BYTES_PER_CORE: usize = 256;
+/// A picked path's rank and trail in one core, or its moves, apart from their contents.
+const BYTES_PER_LIST: f64 = 96.0;
 /// What a walk over the tree of parts holds for each level that it has gone down.
 const BYTES_PER_LEVEL: f64 = 64.0;
 /// The allocator hands large blocks back to the system when they are freed, but keeps small ones.
@@ -43,6 +45,7 @@ pub(super) struct Cost {
     /// The tallies of all parts together.
     all_parts_bytes: f64,
     parts: f64,
+    cores: f64,
     core_edges: f64,
     depth: f64,
     total: Size,
@@ -130,6 +133,7 @@ impl Cost {
             cores.push(size);
         }
         self.total = size_of_part(outline.root, &cores)?;
+        self.cores = cores.len() as f64;
         self.parts = outline.parts.len() as f64;
         self.all_parts_bytes += self.parts * size_of::<Tally>() as f64;
         self.held_bytes += self.graph_bytes.min(MOST_BYTES_RETAINED);
@@ -150,9 +154,10 @@ impl Cost {
 
     pub(super) fn pick_bytes(&self, paths: usize) -> f64 {
         let moves = self.total.longest.min(self.open_cells as f64);
-        let edges = moves.min(self.core_edges) * size_of::<(u32, Rank)>() as f64;
-        let route = moves.min(self.parts) * size_of::<PartId>() as f64;
-        let each = moves + route + edges + Size::count_bytes(self.total.bits);
+        // Lists that grow take up to twice their length.
+        let trails = 2.0 * moves.min(self.parts) * size_of::<PartId>() as f64;
+        let lists = (self.cores + 2.0) * BYTES_PER_LIST;
+        let each = moves + trails + lists + 2.0 * Size::count_bytes(self.total.bits);
         let corridors = self.area + self.parts * Corridors::BYTES_PER_PART as f64;
         self.total_bytes() + self.all_parts_bytes + corridors + paths as f64 * each
     }

@@ -2,7 +2,7 @@
 
 use super::corridors::Corridors;
 use super::{Join, Leaf, Part, PartId, Parts, Pulse, Reduction};
-use crate::census::{CoreCensus, Rank, Tally};
+use crate::census::{CoreCensus, Rank, Route, Tally, Trail};
 use crate::error::Result;
 use crate::model::Path;
 
@@ -18,41 +18,46 @@ pub(super) fn paths(
     let pulse = &mut Pulse::new(resources);
     let descent =
         Descent { parts: &outline.parts, ways: reduction.ways_of_parts(core_totals, pulse)? };
-    let threads =
-        resources.threads_for(ranks.len() as f64 * outline.parts.len() as f64 * SECONDS_PER_PART);
-    let share = ranks.len().div_ceil(threads);
+    let paths = ranks.len();
+    let seconds = paths as f64 * outline.parts.len() as f64 * SECONDS_PER_PART;
+    let share = paths.div_ceil(resources.threads_for(seconds));
 
     // Every path crosses every core, so each core gets one rank from each.
-    let outside = resources.map(ranks.chunks(share).collect(), true, |ranks| {
+    let outside_cores = resources.map(ranks.chunks(share).collect(), true, |ranks| {
         let (mut in_cores, pulse) =
             (vec![Vec::new(); outline.cores.len()], &mut Pulse::new(resources));
-        let outside_cores = |rank: &Rank| {
-            let mut route = Vec::new();
-            descent.extend(&mut route, vec![(outline.root, rank.clone())], &mut in_cores, pulse)?;
-            Ok(route)
+        let trail = |rank: &Rank| {
+            let (mut trail, whole) = (Vec::new(), vec![(outline.root, rank.clone())]);
+            descent.extend(&mut trail, whole, &mut in_cores, pulse).map(|()| trail)
         };
-        Ok((ranks.iter().map(outside_cores).collect::<Result<Vec<_>>>()?, in_cores))
+        Ok((ranks.iter().map(trail).collect::<Result<Vec<_>>>()?, in_cores))
     })?;
-    let (mut routes, mut core_ranks) = (Vec::new(), vec![Vec::new(); outline.cores.len()]);
-    for (more_routes, more_ranks) in outside {
-        routes.extend(more_routes);
+    drop(ranks);
+    // For what lies outside the cores and then for each core, a trail for each path.
+    let (mut trails, mut core_ranks) = (vec![Vec::new()], vec![Vec::new(); outline.cores.len()]);
+    for (more_trails, more_ranks) in outside_cores {
+        trails[0].extend(more_trails);
         core_ranks.iter_mut().zip(more_ranks).for_each(|(ranks, more)| ranks.extend(more));
     }
-    let picked = engine.pick(&outline.cores, core_ranks)?;
+    let unfold = |core: usize, routes: Vec<Route>| {
+        let (parts, pulse) = (&outline.edge_parts[core], &mut Pulse::new(resources));
+        let trail = |route: Route| {
+            let mut trail = Vec::with_capacity(route.len());
+            let edges = route.into_iter().map(|(edge, rank)| (parts[edge as usize], rank));
+            descent.extend(&mut trail, edges.collect(), &mut [], pulse).map(|()| trail)
+        };
+        routes.into_iter().map(trail).collect()
+    };
+    trails.extend(engine.pick(&outline.cores, core_ranks, &unfold)?);
 
     let corridors = Corridors::new(grid, &outline.parts, pulse)?;
-    let routes: Vec<_> = routes.into_iter().enumerate().collect();
-    let shares = resources.map(routes.chunks(share).collect(), true, |routes| {
+    let shares = resources.map((0..paths).step_by(share).collect(), true, |first| {
         let (mut links, pulse) = (vec![0; corridors.junctions], &mut Pulse::new(resources));
-        let whole = |(path, outside): &(usize, Vec<PartId>)| {
-            let edges = picked.iter().zip(&outline.edge_parts).flat_map(|(routes, parts)| {
-                routes[*path].iter().map(|(edge, rank)| (parts[*edge as usize], rank.clone()))
-            });
-            let mut route = outside.clone();
-            descent.extend(&mut route, edges.collect(), &mut [], pulse)?;
-            Ok(corridors.path(&route, &mut links))
+        let whole = |index: usize| {
+            let path = corridors.path(trails.iter().flat_map(|trails| &trails[index]), &mut links);
+            pulse.beat(path.moves.len()).map(|()| path)
         };
-        routes.iter().map(whole).collect::<Result<Vec<_>>>()
+        (first..paths.min(first + share)).map(whole).collect::<Result<Vec<_>>>()
     })?;
     Ok(shares.into_iter().flatten().collect())
 }
@@ -63,11 +68,11 @@ struct Descent<'r> {
 }
 
 impl Descent<'_> {
-    /// Adds to `route` the corridors that the `pending` ranks stand for, and to each core's list the
+    /// Adds to `trail` the corridors that the `pending` ranks stand for, and to each core's list the
     /// rank that comes down to it.
     fn extend(
         &self,
-        route: &mut Vec<PartId>,
+        trail: &mut Trail,
         mut pending: Vec<(PartId, Rank)>,
         core_ranks: &mut [Vec<Rank>],
         pulse: &mut Pulse,
@@ -85,7 +90,7 @@ impl Descent<'_> {
                     pending.extend([(first, own), (second, rank)]);
                 }
                 Part::Leaf(Leaf::Core(core)) => core_ranks[core as usize].push(rank),
-                Part::Leaf(_) => route.push(part),
+                Part::Leaf(_) => trail.push(part),
             }
         }
         Ok(())

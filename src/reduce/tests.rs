@@ -9,9 +9,10 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::census::{Census, Core, CoreCensus, Derivatives, Forecast, Rank, Route};
+use crate::census::{Census, Core, CoreCensus, Derivatives, Forecast, Rank, Route, Trail, Unfold};
 use crate::error::Error;
-use crate::model::{Cell, Move, Path};
+use crate::model::{Cell, Path};
+use crate::oracle::{self, random_cell, random_maze};
 
 /// An engine that lists every path of a core.
 struct Lister(Measure);
@@ -87,8 +88,14 @@ impl CoreCensus for Lister {
         Ok(cores.iter().map(|core| self.derivatives_of(core)).collect())
     }
 
-    fn pick(&self, cores: &[Core], ranks: Vec<Vec<Rank>>) -> Result<Vec<Vec<Route>>> {
-        Ok(cores.iter().zip(ranks).map(|(core, ranks)| self.pick_in(core, ranks)).collect())
+    fn pick(
+        &self,
+        cores: &[Core],
+        ranks: Vec<Vec<Rank>>,
+        unfold: Unfold,
+    ) -> Result<Vec<Vec<Trail>>> {
+        let pick = |(index, ranks)| unfold(index, self.pick_in(&cores[index], ranks));
+        ranks.into_iter().enumerate().map(pick).collect()
     }
 
     fn forecast(&self, _: &[Core]) -> Result<Forecast> {
@@ -108,40 +115,11 @@ fn across(core: &Core, edge: u32, vertex: u32) -> u32 {
     first + second - vertex
 }
 
-/// `None` if the search would be slow.
-fn all_paths(maze: &Maze, question: &Question) -> Option<Vec<Path>> {
-    let mut paths = Vec::new();
-    let start = Path { start: question.src, moves: Vec::new() };
-    let mut pending = Vec::from_iter(maze.is_open(question.src).then_some(start));
-    for _ in 0..1000 {
-        let Some(path) = pending.pop() else { return Some(paths) };
-        let cells: Vec<_> = path.cells().collect();
-        let here = cells[cells.len() - 1];
-        if here != question.dst {
-            let steps = maze.exits(here).filter(|&step| !cells.contains(&here.after(step)));
-            pending
-                .extend(steps.map(|step| Path { moves: [path.moves(), &[step]].concat(), ..path }));
-        } else if question.via.iter().all(|via| cells.contains(via))
-            && (!question.cover_all || cells.len() == maze.open_cells())
-        {
-            paths.push(path);
-        }
-    }
-    None
-}
-
-fn random_cell(maze: &Maze, random: &mut ChaCha8Rng) -> Cell {
-    maze.cell(random.random_range(0..maze.area()))
-}
-
 /// Larger mazes get more walls, so that their paths stay few.
 fn random_case(random: &mut ChaCha8Rng) -> (Maze, Question) {
     let (rows, cols) = (random.random_range(1..=5), random.random_range(1..=10));
     let walls = random.random_range(0.0..0.1) + (rows * cols) as f64 / 500.0;
-    let mut maze = Maze::from_fn(rows, cols, |_| !random.random_bool(walls));
-    for _ in 0..(rows * cols).saturating_sub(12) / 2 {
-        maze.add_wall(random_cell(&maze, random), Move::ALL[random.random_range(0..4)]);
-    }
+    let maze = random_maze((rows, cols), walls, (rows * cols).saturating_sub(12) / 2, random);
     let mut question = Question::corner_to_corner(&maze);
     if random.random_bool(0.6) {
         question = Question::between(random_cell(&maze, random), random_cell(&maze, random));
@@ -191,7 +169,7 @@ fn totals_heat_and_picks_agree_with_brute_force() {
     let (mut with_core, mut with_cores) = (0, 0);
     for _ in 0..3000 {
         let (maze, question) = random_case(&mut random);
-        let Some(paths) = all_paths(&maze, &question) else { continue };
+        let Some(paths) = oracle::paths_within(1000, &maze, &question) else { continue };
         let bounded = Measure::UpTo(random.random_range(0..20));
         let unbounded = Measure::UpTo(usize::MAX);
         for measure in [Measure::Count, Measure::Shortest, Measure::Longest, bounded, unbounded] {

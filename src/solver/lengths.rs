@@ -7,6 +7,7 @@ use crate::backtrack::distances;
 use crate::census::Measure;
 use crate::error::Result;
 use crate::model::{Length, Maze, Moves, Question};
+use crate::resources::Progress;
 
 impl Solver<'_> {
     /// Each length that occurs, shortest first, with its number of paths.
@@ -51,7 +52,10 @@ impl Solver<'_> {
 
     fn simplest_length(&self) -> Result<Option<Length>> {
         let (least, most) = self.range().into_inner();
-        let extreme = |length| self.with_length(length, |solver| solver.extreme_length());
+        let extreme = |length| {
+            let no_progress = |progress| Progress { done: 0.0, ..progress };
+            self.with_progress(no_progress, |it| it.with_length(length, |it| it.extreme_length()))
+        };
         let Some(shortest) = extreme(Length::Shortest)?.filter(|&length| length <= most) else {
             return Ok(None);
         };

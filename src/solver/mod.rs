@@ -154,6 +154,16 @@ impl<'a> Solver<'a> {
         total.terms().iter().filter(|term| self.range().contains(&term.0)).cloned().collect()
     }
 
+    /// Runs a part of a job, whose progress the hook sees as `of_job` makes it.
+    fn with_progress<R>(
+        &self,
+        of_job: impl Fn(Progress) -> Progress + Sync,
+        ask: impl FnOnce(&Solver) -> R,
+    ) -> R {
+        let hook = self.resources.hook.map(|hook| move |progress| hook(of_job(progress)));
+        ask(&hook.iter().fold(self.clone(), |solver, hook| solver.watch(hook)))
+    }
+
     /// Given `moduli`, the census may give its total modulo their product.
     fn with_census<R>(
         &self,

@@ -76,14 +76,13 @@ impl Solver<'_> {
     /// The hook sees one job of `all` primes, of which so many came `before` these.
     fn residue(&self, primes: &[u32], before: usize, all: usize) -> Result<BigUint> {
         let (before, share) = (before as f64 / all as f64, primes.len() as f64 / all as f64);
-        let of_job = self.resources.hook.map(|hook| {
-            move |Progress { done, forecast }| {
-                let forecast = forecast.map(|time| time.div_f64(share));
-                hook(Progress { done: (before + done * share).min(1.0), forecast })
-            }
-        });
-        let solver = of_job.iter().fold(self.clone(), |solver, hook| solver.watch(hook));
-        solver.simplified(|solver| Ok(solver.total(primes)?.count() % work_dir::product(primes)))
+        let of_job = |Progress { done, forecast }| Progress {
+            done: (before + done * share).min(1.0),
+            forecast: forecast.map(|time| time.div_f64(share)),
+        };
+        let residue =
+            |solver: &Solver| Ok(solver.total(primes)?.count() % work_dir::product(primes));
+        self.with_progress(of_job, |solver| solver.simplified(residue))
     }
 }
 

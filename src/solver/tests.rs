@@ -1,9 +1,12 @@
-//! Every vector level that this processor has must give the same answers.
+//! What only the crate can ask: every vector level, and every rank.
+
+use std::sync::Mutex;
 
 use fearless_simd::Level;
 
 use super::*;
 use crate::model::Move;
+use crate::oracle;
 
 fn levels() -> Vec<Level> {
     let best = Level::new();
@@ -48,4 +51,55 @@ fn every_vector_level_agrees_on_a_maze() {
     let best = answers(Level::new());
     assert!(best.0.bits() > 100);
     levels().into_iter().for_each(|level| assert_eq!(answers(level), best, "{level:?}"));
+}
+
+#[test]
+fn the_ranks_of_a_total_name_each_path_once() {
+    for (rows, cols) in [(4, 4), (5, 4), (4, 5), (5, 5), (3, 7)] {
+        let maze = Maze::from_fn(rows, cols, |_| true);
+        let turned = |src: Cell| Cell::new(rows - 1 - src.row, cols - 1 - src.col);
+        let mirrored = |src: Cell| Cell::new(src.row, cols - 1 - src.col);
+        let sources = [Cell::new(0, 0), Cell::new(1, 1)].into_iter();
+        let ends = sources
+            .flat_map(|src| [turned(src), mirrored(src), Cell::new(2, 3)].map(|dst| (src, dst)));
+        for (src, dst) in ends {
+            for length in [Length::ANY, Length::Longest, Length::Between(0, 12)] {
+                let question = Question { length, ..Question::between(src, dst) };
+                let solver = Solver::new(&maze, &question).unwrap();
+                let pick_all = |census: &dyn Census| {
+                    let total = census.total()?;
+                    let count = usize::try_from(total.count()).unwrap();
+                    census.pick((0..count).map(|index| total.rank(index.into())).collect())
+                };
+                let mut picked = solver.with_census(solver.measure(), &[], pick_all).unwrap();
+                picked.sort();
+                assert!(picked == oracle::paths(&maze, &question), "{rows}x{cols} {question:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn progress_never_steps_back() {
+    // Two rooms with a door between them are two cores.
+    let maze = Maze::from_fn(9, 19, |cell| cell.col != 9 || cell.row == 4);
+    let all = Question::corner_to_corner(&maze);
+    let some = Question { length: Length::Between(40, 60), ..all.clone() };
+    type Job = fn(Solver) -> bool;
+    let jobs: [(_, Job); 4] = [
+        (&all, |solver| solver.heatmap().is_ok()),
+        (&all, |solver| solver.samples(10, 1).is_ok()),
+        (&all, |solver| solver.lengths().is_ok()),
+        (&some, |solver| solver.count().is_ok()),
+    ];
+    for (index, (question, job)) in jobs.into_iter().enumerate() {
+        let seen = Mutex::new(Vec::new());
+        let hook = |progress: Progress| {
+            seen.lock().unwrap().push(progress.done);
+            ControlFlow::Continue(())
+        };
+        assert!(job(Solver::new(&maze, question).unwrap().threads(NonZeroUsize::MIN).watch(&hook)));
+        let seen = seen.into_inner().unwrap();
+        assert!(seen.is_sorted() && seen[seen.len() - 1] > 0.9, "job {index}: {:?}", seen.last());
+    }
 }

@@ -8,6 +8,7 @@
 use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 use num_traits::Zero;
 
 use super::digit::{Digit, SCORE_ZERO, add};
@@ -149,24 +150,36 @@ impl Coding {
         &self.roots[lane / self.points]
     }
 
-    /// The tally may remember more than this coding's measure does.
-    pub(crate) fn encode(&self, tally: &Tally, lane: usize) -> Digit {
+    /// With each path so many `moves` longer. The tally may remember more than the measure does.
+    pub(crate) fn encode(&self, tally: &Tally, lane: usize, moves: isize) -> Digit {
         let score = if self.has_scores() { SCORE_ZERO } else { 0 };
-        let modulus = self.modulus(lane);
+        let (prime, point) = lane.div_rem(&self.points);
+        let modulus = self.moduli[prime];
         let term = |(length, count): &(usize, BigUint)| {
-            self.lengthen([modulus.reduce(count), score], lane, *length as isize)
+            self.lengthen_at([modulus.reduce(count), score], prime, point, *length as isize + moves)
         };
         tally.terms().iter().map(term).fold([0, 0], |sum, more| add(modulus, sum, more))
     }
 
     /// The same paths, each so many moves longer.
-    pub(crate) fn lengthen(&self, [residue, score]: Digit, lane: usize, moves: isize) -> Digit {
+    pub(crate) fn lengthen(&self, digit: Digit, lane: usize, moves: isize) -> Digit {
+        self.lengthen_at(digit, lane / self.points, lane % self.points, moves)
+    }
+
+    #[inline]
+    fn lengthen_at(
+        &self,
+        [residue, score]: Digit,
+        prime: usize,
+        point: usize,
+        moves: isize,
+    ) -> Digit {
         match self.measure {
             Measure::Shortest if score != 0 => [residue, score.wrapping_add_signed(-moves as i32)],
             Measure::Longest if score != 0 => [residue, score.wrapping_add_signed(moves as i32)],
             Measure::UpTo(_) => {
-                let power = self.roots(lane).power((lane % self.points) as isize * moves);
-                [if residue == 1 { power } else { self.modulus(lane).mul(residue, power) }, 0]
+                let power = self.roots[prime].power(point as isize * moves);
+                [if residue == 1 { power } else { self.moduli[prime].mul(residue, power) }, 0]
             }
             _ => [residue, score],
         }
@@ -240,7 +253,7 @@ mod tests {
     use super::*;
 
     fn digits(coding: &Coding, tally: &Tally) -> Vec<Digit> {
-        (0..coding.lanes()).map(|lane| coding.encode(tally, lane)).collect()
+        (0..coding.lanes()).map(|lane| coding.encode(tally, lane, 0)).collect()
     }
 
     #[test]

@@ -32,19 +32,15 @@ impl MixedRadix {
                 Some(kept) => Cow::Borrowed(kept.get_or_init(|| row(&primes[..index], *prime))),
                 None => Cow::Owned(row(&primes[..index], *prime)),
             };
-            // Sixteen products fit in a word.
-            let reduced = |(digits, places): (&[u32], &[u32])| {
-                let products = digits
-                    .iter()
-                    .zip(places)
-                    .map(|(&digit, &place)| u64::from(digit) * u64::from(place));
-                (products.sum::<u64>() % u64::from(prime.value)) as u32
-            };
-            let so_far = digits
-                .chunks(16)
-                .zip(row.chunks(16))
-                .map(reduced)
-                .fold(0, |sum, more| prime.add(sum, more));
+            // Sixteen products fit in a word, and the halves of any number of words in two.
+            let (mut low, mut high) = (0, 0);
+            for (digits, places) in digits.chunks(16).zip(row.chunks(16)) {
+                let product = |(&digit, &place): (&u32, &u32)| u64::from(digit) * u64::from(place);
+                let sum: u64 = digits.iter().zip(places).map(product).sum();
+                (low, high) = (low + u64::from(sum as u32), high + (sum >> 32));
+            }
+            let modulus = u64::from(prime.value);
+            let so_far = ((((high % modulus) << 32) + low) % modulus) as u32;
             digits.push(prime.mul(prime.sub(residue, so_far), row[index]));
         }
         digits

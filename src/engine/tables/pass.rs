@@ -160,7 +160,7 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
     pub(super) fn unit(&self, planes: usize) -> Result<Table<PARTS>> {
         let sheet = |lane| {
             let mut sheet: Sheet<PARTS> = new_sheet(|| Plane::zeroed(1))?;
-            let one = self.coding.encode(&Tally::one(), lane);
+            let one = self.coding.encode(&Tally::one(), lane, 0);
             sheet.iter_mut().zip(one).for_each(|(plane, one)| plane[0] = one);
             Ok(Arc::new(sheet))
         };

@@ -13,6 +13,10 @@ use crate::resources::Resources;
 const AMPLE: f64 = 1e8;
 /// What a pick takes for one path at one vertex.
 const SECONDS_PER_CHOICE: f64 = 1e-7;
+/// A pass takes enough paths to be this many times the work of its tables, and at least so many.
+/// More would only spill out of the cache.
+const CHOOSING_PER_TABLES: f64 = 16.0;
+const LEAST_SHARE: usize = 1000;
 /// Beyond this many bytes, a pass that runs back computes tables twice rather than keep them all.
 const ROOMY: f64 = 5e8;
 
@@ -52,22 +56,13 @@ impl Passes {
         resources: &Resources,
         held: f64,
     ) -> Self {
-        let results = match goal {
-            Goal::Total => 0.0,
-            Goal::Derivatives => {
-                (2 * size_of::<Digit>() * core.edges.len() * coding.lanes()) as f64
-            }
-            Goal::Pick { paths } => {
-                paths as f64 * (2 * size_of::<(u32, Rank)>() * core.vertices.len()) as f64
-            }
-        };
         // Counting the threads starts them, which a small task would not.
         let seconds = schedule.steps.iter().map(|step| cost::seconds(step.work, coding.lanes()));
         let threads = resources.threads_for(seconds.sum());
-        let cutter = Cutter { schedule, coding, resources, goal, threads, held: held + results };
+        let cutter = Cutter { schedule, coding, resources, goal, threads, held };
         match goal {
             Goal::Total => cutter.for_total(),
-            Goal::Derivatives => cutter.for_derivatives(),
+            Goal::Derivatives => cutter.for_derivatives(core.edges.len()),
             Goal::Pick { paths } => cutter.for_pick(paths, core.vertices.len()),
         }
     }
@@ -96,8 +91,9 @@ impl Cutter<'_> {
 
     /// One pass with growing numbers if that fits, and widening them on the way back takes less
     /// than it saves. Else each thread takes lanes of its own.
-    fn for_derivatives(&self) -> Passes {
+    fn for_derivatives(mut self, edges: usize) -> Passes {
         let all = self.coding.lanes();
+        self.held += (2 * size_of::<Digit>() * edges * all) as f64;
         let pays = |lanes: &Lanes| {
             let widening =
                 |step: &Step| cost::widening_seconds(step.entries, lanes.of(step).0, all);
@@ -119,14 +115,19 @@ impl Cutter<'_> {
     }
 
     /// Ranks need whole numbers, so a pass has all lanes. Where the paths are more work than the
-    /// tables, each thread makes tables for its share of them.
-    fn for_pick(&self, paths: usize, vertices: usize) -> Passes {
+    /// tables, each of several passes makes the tables for its share of them.
+    fn for_pick(mut self, paths: usize, vertices: usize) -> Passes {
         let lanes = self.growing_primes().unwrap_or(Lanes::fixed(0..self.coding.lanes()));
-        let choosing = SECONDS_PER_CHOICE * paths as f64 * vertices as f64;
-        let pays = |&copies: &usize| choosing > self.seconds(&lanes) && self.fits(&lanes, copies);
-        let copies =
-            Some(self.resources.threads_for(choosing).min(paths)).filter(pays).unwrap_or(1);
-        self.passes(vec![lanes; copies], copies)
+        let (tables, per_path) = (self.seconds(&lanes), SECONDS_PER_CHOICE * vertices as f64);
+        let choosing = per_path * paths as f64;
+        let threads =
+            if choosing > tables { self.resources.threads_for(choosing).min(paths) } else { 1 };
+        let share = ((CHOOSING_PER_TABLES * tables / per_path) as usize).max(LEAST_SHARE);
+        let routes = (2 * size_of::<(u32, Rank)>() * vertices) as f64;
+        self.held += routes * paths.min(share.saturating_mul(threads)) as f64;
+        let at_once = if self.fits(&lanes, threads) { threads } else { 1 };
+        let count = paths.div_ceil(share).next_multiple_of(at_once);
+        self.passes(vec![lanes; count], at_once)
     }
 
     fn growing_primes(&self) -> Option<Lanes> {

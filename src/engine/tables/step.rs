@@ -93,24 +93,16 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
 
     /// All weights of a step in the chunk's lanes, in Montgomery's form.
     pub(super) fn weights(&self, sources: &[Weights<PARTS>], chunk: &Chunk) -> Vec<Value<PARTS>> {
-        let (mut weights, one) = (Vec::new(), Tally::one());
+        let (mut weights, mut toll) = (Vec::new(), None);
         for source in sources {
             match source {
                 &Weights::Single(number, discount) => {
-                    let ways = self.core.edges.get(number).map_or(&one, |edge| &edge.ways);
-                    let encode = |plane| {
-                        let lane = self.lanes.range.start + plane;
-                        self.coding.lengthen(
-                            self.coding.encode(ways, lane),
-                            lane,
-                            -isize::from(discount),
-                        )
-                    };
-                    let digits: SmallVec<[_; LANES]> = chunk.planes.clone().map(encode).collect();
-                    let part = |part| {
-                        Vector(chunk.plane_of.map(|plane| digits[plane - chunk.planes.start][part]))
-                    };
-                    weights.push(std::array::from_fn(part));
+                    weights.push(match self.core.edges.get(number) {
+                        Some(edge) => self.encode(&edge.ways, discount, chunk),
+                        None => {
+                            *toll.get_or_insert_with(|| self.encode(&Tally::one(), discount, chunk))
+                        }
+                    })
                 }
                 Weights::Table(_, table, order) => {
                     let planes = chunk.sources(&table.sheets[chunk.planes.clone()]);
@@ -124,7 +116,18 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         weights
     }
 
-    /// Multiplies by 2³², which puts numbers in Montgomery's form and mends his products.
+    fn encode(&self, ways: &Tally, discount: u8, chunk: &Chunk) -> Value<PARTS> {
+        let mut digits = [[0, 0]; LANES];
+        for (digit, plane) in digits.iter_mut().zip(chunk.planes.clone()) {
+            *digit =
+                self.coding.encode(ways, self.lanes.range.start + plane, -isize::from(discount));
+        }
+        let part =
+            |part| Vector(chunk.plane_of.map(|plane| digits[plane - chunk.planes.start][part]));
+        std::array::from_fn(part)
+    }
+
+    /// Multiplies by 2³², which puts numbers in Montgomery's form and undoes the division in a product.
     pub(super) fn lift(&self, chunk: &Chunk, values: &mut [Value<PARTS>]) {
         let lifts = chunk.moduli.map(|modulus| modulus.lift);
         dispatch!(self.workshop.level, simd => {

@@ -2,7 +2,7 @@
 
 use super::pass::{Pass, Workshop};
 use super::passes::Passes;
-use crate::census::{Core, Rank, Route};
+use crate::census::{Core, Rank, Route, Trail};
 use crate::engine::compile::Schedule;
 use crate::engine::numbers::{Coding, Digit};
 use crate::error::Result;
@@ -54,15 +54,20 @@ impl Task<'_> {
     }
 
     /// Each pass takes a share of the ranks.
-    pub(crate) fn pick(&self, passes: &Passes, ranks: &[Rank]) -> Result<Vec<Route>> {
-        let mut routes = Vec::new();
+    pub(crate) fn pick(
+        &self,
+        passes: &Passes,
+        ranks: &[Rank],
+        unfold: impl Fn(Vec<Route>) -> Result<Vec<Trail>> + Sync,
+    ) -> Result<Vec<Trail>> {
+        let mut trails = Vec::with_capacity(ranks.len());
         let run = |index: usize| {
             let [start, end] = [index, index + 1].map(|share| share * ranks.len() / passes.count());
             let lanes = passes.lanes[index].clone();
-            with_pass!(self, lanes, |pass| pass.pick(&passes.segments, &ranks[start..end]))
+            unfold(with_pass!(self, lanes, |pass| pass.pick(&passes.segments, &ranks[start..end]))?)
         };
-        self.run(passes, run, |some| routes.extend(some))?;
-        Ok(routes)
+        self.run(passes, run, |some| trails.extend(some))?;
+        Ok(trails)
     }
 
     /// Runs each pass by its index, and hands the results to `keep` in order.

@@ -7,9 +7,10 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::backtrack::tests::{brute_force, random_filtered_case};
+use crate::backtrack::tests::random_filtered_case;
 use crate::error::Error;
 use crate::model::Maze;
+use crate::oracle;
 
 #[test]
 fn a_rescue_at_any_point_keeps_the_listing() {
@@ -28,7 +29,7 @@ fn a_rescue_at_any_point_keeps_the_listing() {
             paths.next()
         });
         let listed: Vec<_> = listed.map(Result::unwrap).collect();
-        assert_eq!(listed, brute_force(&maze, &question), "{maze:?} {question:?}");
+        assert_eq!(listed, oracle::paths(&maze, &question), "{maze:?} {question:?}");
     }
     assert!(picked > 200, "only {picked} paths came from a census");
 }

@@ -56,7 +56,7 @@ impl<'a, const PARTS: usize> Factors<'a, PARTS> {
         let number = |source| {
             let (count, digits) = match &source {
                 &Weights::Single(edge, _) => {
-                    let encode = |lane| pass.coding.encode(&pass.core.edges[edge].ways, lane);
+                    let encode = |lane| pass.coding.encode(&pass.core.edges[edge].ways, lane, 0);
                     (1, (0..planes).map(encode).collect())
                 }
                 Weights::Table(_, _, order) => (order.len(), Vec::new()),
