@@ -1,4 +1,5 @@
-//! Counts the simple paths between two cells of a grid maze, exactly, and lists, samples and maps them.
+//! Counts the simple paths between two cells of a grid maze, exactly. It also lists, samples
+//! and maps them.
 //!
 //! Get a [`Maze`] from [`read`], from a string or from [`Maze::from_fn`]. Say which paths you mean
 //! with a [`Question`], and ask a [`Solver`]:
@@ -14,8 +15,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The library never prints or exits. Turn off the default feature, `cli`, to leave out the binary's
-//! dependencies.
+//! The library never prints or exits. Turn off the default feature, `cli`, to leave out the
+//! binary's dependencies.
 
 mod acyclic;
 mod backtrack;

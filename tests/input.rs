@@ -244,7 +244,7 @@ fn space_is_floor_margin_or_padding() {
     assert_reads("S #\n##\n\n# E", "", "110/001/111/011 0,0 3,2");
     assert_reads("   # ##  \n   #  #\n   #   \n   ####", "", "0100/0110/0111/0000 0,1 2,3");
     assert_reads("# #   #\n#     #\n#   # #\n# # # #\n", "", "0010/0110/0100/0000 0,0 3,3");
-    assert_reads("S  \n   \n  E", "", "111/111/111 0,0 2,2");
+    assert_reads("S   \n    \n   E", "", "1111/1111/1111 0,0 2,3");
     assert_reads("3 4\n\n #\n\n", "", "1111/1011/1111 0,0 2,3");
     let notes = read("S#  \n E  ", "").unwrap().notes;
     assert_eq!(notes, [Note::BlanksInDoubt { rows: 2, cols: 4 }]);
@@ -257,14 +257,72 @@ fn space_is_floor_margin_or_padding() {
 }
 
 #[test]
+fn a_few_characters_in_even_columns_need_a_size() {
+    for (text, packed, spaced) in [
+        ("S #\n# E", ("2 3", SMALL), ("2 2", "10/01 0,0 1,1")),
+        ("S    \n    E", ("2 5", "11111/11111 0,0 1,4"), ("2 3", "111/111 0,0 1,2")),
+        ("S #  \n  E  ", ("2 5", "11011/11111 0,0 1,2"), ("2 3", "101/111 0,0 1,1")),
+        ("S  \n   \n  E", ("3 3", "111/111/111 0,0 2,2"), ("3 2", "11/11/11 0,0 2,1")),
+    ] {
+        for (size, maze) in [packed, spaced] {
+            assert_refuses(text, "", &["spacing", &format!("'{size}'")]);
+            assert_reads(&format!("{size}\n{text}"), "", maze);
+        }
+    }
+}
+
+#[test]
+fn labels_that_look_like_cells_are_asked_about() {
+    for (text, labels, size, cells) in [
+        ("0,1\n1,1\n0,1", "header", "3 2", "01/11/01 0,0 2,1"),
+        (" 0  1\n 1  1", "header", "2 2", "01/11 0,0 1,1"),
+        ("0\n1\n1", "header", "3 1", "0/1/1 0,0 2,0"),
+        ("0;1;1\n1;0;1", "index", "2 3", "011/101 0,0 1,2"),
+        ("0,1,1,1", "index", "1 4", "0111 0,0 0,3"),
+    ] {
+        assert_refuses(text, "", &["line 1", labels, &format!("'{size}'")]);
+        assert_reads(&format!("{size}\n{text}"), "", cells);
+    }
+    assert_reads("0 1\n1 1", "", "01/11 0,0 1,1");
+    assert_reads("0,0\n1,1\n1,1", "", "00/11/11 0,0 2,1");
+    for text in ["0\nTrue\nTrue", "0\n1.0\n1.0", ",0\n0,1\n1,1"] {
+        assert_reads(text, "", "1/1 0,0 1,0");
+    }
+    for text in ["0,True,True", "0,1.0,1.0", ",0,1\n0,1,1"] {
+        assert_reads(text, "", "11 0,0 0,1");
+    }
+}
+
+#[test]
+fn a_separator_may_end_each_row_unless_a_label_stands_after_it() {
+    for text in ["1,1,0,\n0,1,1,", "north,east,south,\n1,1,0,\n0,1,1,", "A maze\n1;1;0;\n0;1;1;"] {
+        assert_eq!(read(text, "").unwrap(), read("110\n011", "").unwrap(), "{text}");
+    }
+    for text in ["north,east,south\n1,1,\n0,1,", ",x,y,z\n0,1,1,\n1,0,1,", "0,1,2\n1,1,\n0,1,"] {
+        assert_refuses(text, "", &["empty", "compare line 1"]);
+    }
+}
+
+#[test]
+fn a_run_of_digits_ends_where_the_values_change() {
+    for end in 1..60 {
+        let cells = |last: &str| format!("{}{last}, 1", "1, ".repeat(end));
+        let maze = format!("{0}01/{0}11 0,0 1,{1}", "1".repeat(end), end + 1);
+        for (above, below) in [("0", "1"), ("0.0", "1.0"), ("0", "10")] {
+            let (above, below) = (cells(above), cells(below));
+            assert_reads(&format!("[[{above}], [{below}]]"), "--wall 0", &maze);
+            assert_reads(&format!("{above}\n{below}"), "--wall 0", &maze);
+        }
+        let place = read(format!("[[{}],\n[{}]]", cells("0"), cells("7")), "").unwrap_err().place();
+        assert_eq!(place, Some(Place { line: 2, column: 2 + 3 * end }));
+    }
+}
+
+#[test]
 fn doubts_are_noted() {
     assert_eq!(read("11\n11\n\n11\n11", "").unwrap().notes, [Note::GapBeforeRow(2)]);
     assert_eq!(read("11\n\n11\n\n11", "").unwrap().notes, []);
     assert_eq!(read("0 1 2\n0 0 0", "--open 0").unwrap().notes, [Note::LabelsLeftOut]);
-    assert_eq!(read("1,1,\n0,1,", "").unwrap().notes, [Note::EmptyColumn]);
-    for text in ["0,1\n1,1\n0,1", "0,1,1\n1,0,1"] {
-        assert_eq!(read(text, "").unwrap().notes, [Note::LabelsKept]);
-    }
     assert_reads("0 1 2\n0 0 0", "--open 0 --dst 2", "101/111 0,0 0,2");
 }
 

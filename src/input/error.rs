@@ -2,9 +2,8 @@
 
 use std::{fmt, io};
 
-use super::intake::MAX_HELD_BYTES;
 use super::place::{Place, Quoted, Spot};
-use crate::{Cell, Maze};
+use crate::model::{Cell, Maze};
 
 /// Why a maze could not be read. It displays as the place, the cause and the remedy.
 #[derive(Debug, thiserror::Error)]
@@ -23,7 +22,7 @@ impl ReadError {
 
     /// Whether the input is past a size limit, as opposed to faulty.
     pub fn is_out_of_reach(&self) -> bool {
-        matches!(self.problem, Problem::TooManyCells | Problem::TooManyBytes)
+        matches!(self.problem, Problem::TooManyCells | Problem::TooManyBytes(_))
     }
 }
 
@@ -83,10 +82,10 @@ pub enum Problem {
     TooManyCells,
     #[error(
         "the input is too large: the limit is {} MiB, or {} cells as packed rows of 0 and 1",
-        MAX_HELD_BYTES >> 20,
+        .0 >> 20,
         Maze::MAX_CELLS
     )]
-    TooManyBytes,
+    TooManyBytes(usize),
     #[error("the input is empty; expected a maze, such as rows of 1 (open) and 0 (wall)")]
     Empty,
     #[error("the maze is empty: no line is a row of cells, such as 1 (open) and 0 (wall)")]
@@ -113,6 +112,17 @@ pub enum Problem {
     TitleOrRow(Quoted),
     #[error("{0} is not part of the maze; delete it")]
     Stray(Quoted),
+    #[error(
+        "the first {part} may be cells, or {labels} as pandas writes it; if it is cells, put the \
+         size, '{rows} {cols}', on a line above the grid, and if not, delete it"
+    )]
+    CellsOrLabels { part: &'static str, labels: &'static str, rows: usize, cols: usize },
+    #[error(
+        "every second column is blank, which may be floor or only spacing; put the size on a line \
+         above the picture: '{rows} {packed}' if it is floor, or '{rows} {}' if it is spacing",
+        packed.div_ceil(2)
+    )]
+    FloorOrSpacing { rows: usize, packed: usize },
 
     #[error("{0} has no partner; the file may be cut short, so check its brackets and quotes")]
     Unpaired(Quoted),

@@ -1,12 +1,13 @@
 //! What every reader makes: a rectangle of symbols, not yet told into open cells and walls.
 
+use memchr::{memchr, memchr_iter};
 use rustc_hash::FxHashMap;
 
 use super::error::{Fault, Problem};
 use super::place::Spot;
 use super::reading::{Kind, Note};
-use super::symbol;
-use crate::{Cell, Maze, Moves};
+use super::symbol::{self, characters};
+use crate::model::{Cell, Maze, Moves};
 
 pub struct Grid {
     pub kind: Kind,
@@ -28,7 +29,7 @@ pub struct Symbol {
 
 #[derive(Default)]
 pub struct ThinWalls {
-    /// Row by row, the sides of each room that are shut.
+    /// Row by row, the sides of each room that are shut. A wall is on both of its rooms.
     pub shut: Vec<Moves>,
     /// The room behind each gap in the outer wall, in reading order.
     pub gaps: Vec<Cell>,
@@ -49,18 +50,22 @@ impl Grid {
         &self.symbols[usize::from(self.codes[cell.row * self.cols + cell.col])]
     }
 
-    /// The cells whose symbol passes `test`, in reading order.
-    pub fn cells_with(&self, test: impl Fn(&str) -> bool) -> impl Iterator<Item = Cell> {
-        let passes: Vec<bool> = self.symbols.iter().map(|symbol| test(&symbol.text)).collect();
-        let codes = if passes.contains(&true) { &self.codes[..] } else { &[] };
-        let found = codes.iter().enumerate().filter(move |&(_, &code)| passes[usize::from(code)]);
-        found.map(|(index, _)| Cell::new(index / self.cols, index % self.cols))
+    /// The first cells whose symbol passes `test`, in reading order.
+    pub fn cells_with(&self, test: impl Fn(&str) -> bool, most: usize) -> Vec<Cell> {
+        let codes = (0..=u8::MAX).zip(&self.symbols).filter(|(_, symbol)| test(&symbol.text));
+        let places = codes.flat_map(|(code, _)| memchr_iter(code, &self.codes).take(most));
+        let mut found: Vec<usize> = places.collect();
+        found.sort_unstable();
+        found.truncate(most);
+        found.into_iter().map(|index| Cell::new(index / self.cols, index % self.cols)).collect()
     }
 }
 
 pub fn check_size(rows: usize, cols: usize) -> Result<(), Problem> {
     if rows.saturating_mul(cols) > Maze::MAX_CELLS { Err(Problem::TooManyCells) } else { Ok(()) }
 }
+
+const UNSETTLED: u8 = u8::MAX;
 
 /// Collects cells row by row, and holds every row to the length of the first.
 pub struct GridBuilder {
@@ -70,6 +75,8 @@ pub struct GridBuilder {
     /// The code of each symbol of one byte, which spares nearly every cell a hash.
     by_byte: [Option<u8>; 256],
     by_text: FxHashMap<String, u8>,
+    /// As `by_byte`, but `UNSETTLED` until a symbol has both its spots and so needs only its code.
+    settled: [u8; 256],
 }
 
 impl GridBuilder {
@@ -78,7 +85,8 @@ impl GridBuilder {
         by_byte[usize::from(b'0')] = Some(0);
         by_byte[usize::from(b'1')] = Some(1);
         let grid = Grid::of_flags(Kind::Numbers, 0, Vec::new());
-        Self { grid, row_start: 0, first_row: None, by_byte, by_text: FxHashMap::default() }
+        let (by_text, settled) = (FxHashMap::default(), [UNSETTLED; 256]);
+        Self { grid, row_start: 0, first_row: None, by_byte, by_text, settled }
     }
 
     /// Adds a cell that holds `symbol` and is written at the start of `source`.
@@ -95,8 +103,39 @@ impl GridBuilder {
         let spots = &mut self.grid.symbols[usize::from(code)].spots;
         if spots[1].is_none() {
             spots[usize::from(spots[0].is_some())] = Some(Spot::of(source));
+            if let (&[byte], Some(_)) = (symbol.as_bytes(), spots[1]) {
+                self.settled[usize::from(byte)] = code;
+            }
         }
         self.grid.codes.push(code);
+        Ok(())
+    }
+
+    /// Adds a cell for the first character of `text` and for each that is `step` further on.
+    pub fn push_characters(&mut self, text: &str, step: usize) -> Result<(), Fault> {
+        if text.is_ascii() {
+            let (codes, bytes) = (&mut self.grid.codes, text.as_bytes());
+            let (start, settled) = (codes.len(), &self.settled);
+            codes.resize(start + bytes.len().div_ceil(step), 0);
+            for (code, &byte) in codes[start..].iter_mut().zip(bytes.iter().step_by(step)) {
+                *code = settled[usize::from(byte)];
+            }
+            if memchr(UNSETTLED, &codes[start..]).is_none() {
+                return Ok(());
+            }
+            codes.truncate(start);
+        }
+        characters(text).step_by(step).try_for_each(|cell| {
+            let is_space = cell != "\t" && cell.starts_with(char::is_whitespace);
+            self.push(if is_space { " " } else { cell }, cell)
+        })
+    }
+
+    /// Adds `count` cells that hold a space, though nothing is written for them at `source`.
+    pub fn push_spaces(&mut self, count: usize, source: &str) -> Result<(), Fault> {
+        let end = self.grid.codes.len() + count;
+        (0..count.min(2)).try_for_each(|_| self.push(" ", source))?;
+        self.grid.codes.resize(end, self.settled[usize::from(b' ')]);
         Ok(())
     }
 

@@ -9,7 +9,7 @@ use png::{Decoder, DecodingError, InterlaceInfo, Transformations};
 use super::error::Problem;
 use super::grid::{Grid, check_size};
 use super::reading::Kind;
-use crate::Cell;
+use crate::model::Cell;
 
 /// Deflate packs no tighter than this, so a shorter file cannot hold what its header claims.
 const BEST_COMPRESSION: usize = 1032;

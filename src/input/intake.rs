@@ -7,10 +7,10 @@
 use std::io::Read;
 
 use super::error::Problem;
-use crate::Maze;
+use crate::model::Maze;
 
 /// The most memory that the input may take before its end is seen.
-pub const MAX_HELD_BYTES: usize = 256 << 20;
+const MAX_HELD_BYTES: usize = 256 << 20;
 /// Input up to this length is simply kept. It is long enough to hold some rows of any real maze.
 const HEAD_BYTES: usize = 1 << 20;
 /// Short enough for a block, its pattern and its bits to stay in the cache together.
@@ -37,13 +37,17 @@ pub fn take_in(mut input: impl Read) -> Result<Vec<u8>, Problem> {
             return Err(Problem::TooManyCells);
         }
         if packed.bits.len() > MAX_HELD_BYTES {
-            return Err(Problem::TooManyBytes);
+            return Err(Problem::TooManyBytes(MAX_HELD_BYTES));
         }
     }
     packed.check_cells(&head, &rest)?;
+    if packed.blocks == 0 {
+        // Joined while both are short, since later it would move all the rest.
+        rest.splice(..0, head.drain(..));
+    }
     let room = MAX_HELD_BYTES.saturating_sub(head.len() + packed.bits.len() + rest.len());
     if more && append(&mut rest, room + 1)? {
-        return Err(Problem::TooManyBytes);
+        return Err(Problem::TooManyBytes(MAX_HELD_BYTES));
     }
     let mut front = head;
     packed.unpack_onto(&mut front);

@@ -8,7 +8,7 @@ use super::options::{End, ReadOptions};
 use super::reading::{Kind, Note, Reading};
 use super::survey::border;
 use super::symbol::is_mark;
-use crate::{Cell, Maze, Question};
+use crate::model::{Cell, Maze, Question};
 
 pub fn interpret(mut grid: Grid, options: &ReadOptions) -> Result<Reading, Fault> {
     check_size(grid.rows(), grid.cols)?;
@@ -51,7 +51,7 @@ fn marks_among_bits(grid: &Grid, openness: &[bool], marks: &Marks) -> Option<Vec
     let is_mark = |text: &str| marks.includes(text);
     let has_only_bits = matches!(grid.kind, Kind::Numbers | Kind::Png)
         && grid.symbols[2..].iter().all(|symbol| is_mark(&symbol.text));
-    (has_only_bits && openness[0] != openness[1]).then(|| grid.cells_with(is_mark).collect())
+    (has_only_bits && openness[0] != openness[1]).then(|| grid.cells_with(is_mark, usize::MAX))
 }
 
 /// The two gaps in the border, in the kinds of file that draw them; else the corners.

@@ -1,11 +1,13 @@
 //! Which symbols are open and which are walls.
 
+use std::array;
+
 use super::error::{Fault, Problem};
 use super::grid::Grid;
 use super::options::ReadOptions;
 use super::reading::Kind;
 use super::symbol::{PICTURE_FLOOR, PICTURE_WALLS, is_among};
-use crate::{Cell, Maze};
+use crate::model::Maze;
 
 /// Whether each of the grid's symbols is open. Marks are open whatever else holds.
 pub fn openness(
@@ -56,11 +58,14 @@ pub fn apply(grid: Grid, openness: &[bool]) -> Maze {
     match *openness {
         [false, true] => {}
         [true, false] => flags.iter_mut().for_each(|flag| *flag ^= 1),
-        _ => flags.iter_mut().for_each(|flag| *flag = u8::from(openness[usize::from(*flag)])),
+        _ => {
+            let by_code: [bool; 256] = array::from_fn(|code| openness.get(code) == Some(&true));
+            flags.iter_mut().for_each(|flag| *flag = by_code[usize::from(*flag)].into());
+        }
     }
     let mut maze = Maze::from_flags(cols, flags);
-    for (index, sides) in walls.into_iter().flat_map(|walls| walls.shut).enumerate() {
-        sides.for_each(|side| maze.add_wall(Cell::new(index / cols, index % cols), side));
+    if let Some(walls) = walls {
+        maze.add_walls(&walls.shut);
     }
     maze
 }

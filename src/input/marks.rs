@@ -6,7 +6,7 @@ use super::options::{End, ReadOptions};
 use super::place::Spot;
 use super::reading::Kind;
 use super::symbol::MARK_PAIRS;
-use crate::Cell;
+use crate::model::Cell;
 
 const OPTIONS: [&str; 2] = ["--src", "--dst"];
 
@@ -29,7 +29,7 @@ struct Sighting<'a> {
 
 impl<'a> Sighting<'a> {
     fn of(grid: &'a Grid, test: impl Fn(&str) -> bool) -> Option<Self> {
-        let mut cells = grid.cells_with(test);
+        let mut cells = grid.cells_with(test, 2).into_iter();
         let (cell, again) = (cells.next()?, cells.next());
         let symbol = grid.symbol_at(cell);
         Some(Self { symbol: &symbol.text, cell, spot: symbol.spots[0], again })

@@ -30,7 +30,7 @@ pub use options::{End, ParseEndError, ReadOptions};
 pub use place::Place;
 pub use reading::{Kind, Note, Obstacle, Reading};
 
-use crate::Maze;
+use crate::model::Maze;
 use error::{Fault, Problem};
 use interpret::interpret;
 

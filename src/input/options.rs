@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::str::FromStr;
 
 use super::symbol::{self, PICTURE_WALLS, is_among, is_mark};
-use crate::Cell;
+use crate::model::Cell;
 
 /// How to read a maze. The default suits every file that is not ambiguous.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,8 +1,14 @@
 //! Pointing at a piece of the input, and quoting it safely.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
-use super::text::line_break;
+use memchr::memchr;
+
+/// A line feed, unless the text parts its lines with carriage returns alone.
+pub fn line_break(text: &str) -> u8 {
+    let has = |byte| memchr(byte, text.trim_end().as_bytes()).is_some();
+    if !has(b'\n') && has(b'\r') { b'\r' } else { b'\n' }
+}
 
 /// A position in a text file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +41,7 @@ impl Spot {
     }
 
     pub fn place_in(self, text: &str) -> Place {
-        let (before, line_break) = (&text[..self.offset_in(text)], line_break(text));
+        let (before, line_break) = (&text[..self.offset_in(text)], char::from(line_break(text)));
         let in_line = before.rsplit(line_break).next().unwrap_or(before);
         Place { line: before.matches(line_break).count() + 1, column: in_line.chars().count() + 1 }
     }
@@ -63,8 +69,6 @@ impl From<&str> for Quoted {
 
 impl fmt::Display for Quoted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_char('\'')?;
-        f.write_str(&self.0)?;
-        f.write_char('\'')
+        write!(f, "'{}'", self.0)
     }
 }

@@ -33,6 +33,7 @@ struct Rows {
 
 impl Rows {
     fn of(bytes: &[u8]) -> Option<Self> {
+        bytes.first().filter(|&&first| blanked(first) == b'0')?;
         let length = bytes.iter().rposition(|byte| !b"\r\n".contains(byte))? + 1;
         let bytes = &bytes[..length];
         let pitch = bytes.iter().position(|&byte| byte == b'\n').map_or(length, |end| end + 1);
@@ -49,8 +50,8 @@ impl Rows {
             return None;
         }
         let (count, cols) = ((length - row.len()) / pitch + 1, row.len().div_ceil(step));
-        // So thin a table may begin with labels, which the table reader remarks on.
-        if step == 2 && count.min(cols) == 2 && row[0] == b'0' {
+        // So thin a table may begin with labels, which the table reader asks about.
+        if (cols == 1 || step == 2 && count.min(cols) <= 2) && row[0] == b'0' {
             return None;
         }
         // Whole lines, and enough of them at a time that short ones are checked in vectors too.

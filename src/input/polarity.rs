@@ -1,7 +1,7 @@
 //! What a grid of 0 and 1 would be if the two changed places, and the signs that they should.
 
 use super::survey::{border, connects, region};
-use crate::{Cell, Maze};
+use crate::model::{Cell, Maze};
 
 /// A maze of 0, 1 and marks, seen the other way round.
 pub struct Inverse<'a> {

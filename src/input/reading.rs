@@ -5,7 +5,7 @@ use std::fmt;
 use super::place::Quoted;
 use super::polarity::Inverse;
 use super::survey::connects;
-use crate::{Cell, Maze, Question};
+use crate::model::{Cell, Maze, Question};
 
 /// A maze as it was read. It displays as one line: kind, size, what is open, both ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,10 +54,6 @@ pub enum Note {
     GapBeforeRow(usize),
     /// A first row or column that counts up was taken for labels, though it could be cells.
     LabelsLeftOut,
-    /// A first row or column that is just 0 and 1 was taken for cells, though it could be labels.
-    LabelsKept,
-    /// Every row ends in a separator, and the empty column after it was left out.
-    EmptyColumn,
     /// Space is floor and no wall surrounds the picture, so blanks leave its size in doubt.
     BlanksInDoubt {
         /// The rows that were read.
@@ -87,7 +83,7 @@ impl Reading {
         Question::between(self.src, self.dst)
     }
 
-    /// What keeps the ends apart, if anything does. It searches the maze, so ask after a count of 0.
+    /// What keeps the ends apart, if anything does. This is a search: ask after a count of 0.
     ///
     /// ```
     /// let reading = mazepaths::read("10\n01".as_bytes(), &Default::default())?;
@@ -120,13 +116,8 @@ impl Reading {
 impl fmt::Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_SHOWN: usize = 6;
-        write!(
-            f,
-            "{}, {} rows by {} columns, open: ",
-            self.kind,
-            self.maze.rows(),
-            self.maze.cols()
-        )?;
+        let (rows, cols) = (self.maze.rows(), self.maze.cols());
+        write!(f, "{}, {rows} rows by {cols} columns, open: ", self.kind)?;
         match (self.kind, &self.open_symbols[..]) {
             (Kind::Png, [flag]) => {
                 write!(f, "{} pixels", if flag == "1" { "light" } else { "dark" })?
@@ -134,8 +125,9 @@ impl fmt::Display for Reading {
             (Kind::Drawing, [_]) => f.write_str("every room")?,
             (_, []) => f.write_str("marks only")?,
             (_, symbols) => {
-                let shown = symbols.iter().take(MOST_SHOWN).map(|symbol| Quoted::from(&symbol[..]));
-                f.write_str(&shown.map(|symbol| symbol.to_string()).collect::<Vec<_>>().join(" "))?;
+                let quote = |symbol: &String| Quoted::from(&symbol[..]).to_string();
+                let shown: Vec<_> = symbols.iter().take(MOST_SHOWN).map(quote).collect();
+                f.write_str(&shown.join(" "))?;
                 f.write_str(if symbols.len() > MOST_SHOWN { " …" } else { "" })?;
             }
         }
@@ -169,13 +161,6 @@ impl fmt::Display for Note {
             Self::LabelsLeftOut => f.write_str(
                 "the first row or column counts up, so it is taken for labels; \
                  if it is cells, list their symbols in --open or --wall",
-            ),
-            Self::EmptyColumn => f.write_str(
-                "the last column is empty, so it is left out; if it is cells, fill it in",
-            ),
-            Self::LabelsKept => f.write_str(
-                "the first row or column is 0 and 1, and is read as cells; \
-                 if it is a header or an index, delete it",
             ),
             Self::BlanksInDoubt { rows, cols } => write!(
                 f,

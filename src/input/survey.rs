@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::{Cell, Maze};
+use crate::model::{Cell, Maze};
 
 /// The cells of the border, in reading order.
 pub fn border(maze: &Maze) -> impl Iterator<Item = Cell> {
@@ -15,7 +15,7 @@ pub fn border(maze: &Maze) -> impl Iterator<Item = Cell> {
 
 /// The indices of the open cells that `start` leads to, itself included, nearest first.
 pub fn region(maze: &Maze, start: Cell) -> impl Iterator<Item = usize> {
-    let mut seen = vec![0_u64; (maze.rows() * maze.cols()).div_ceil(64)];
+    let mut seen = vec![0_u64; maze.area().div_ceil(64)];
     let mut is_new = move |index: &usize| {
         let (word, bit) = (&mut seen[index / 64], 1 << (index % 64));
         std::mem::replace(word, *word | bit) & bit == 0

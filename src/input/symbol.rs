@@ -7,6 +7,11 @@ pub const PICTURE_WALLS: &str = "#%*X@█";
 /// The letters that mark a source and its destination, in either case.
 pub const MARK_PAIRS: [[&str; 2]; 4] = [["S", "E"], ["S", "G"], ["S", "F"], ["A", "B"]];
 
+/// Each character as a slice, which tells where it stands.
+pub fn characters(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.char_indices().map(|(at, char)| &text[at..at + char.len_utf8()])
+}
+
 /// Whether `symbol` is one of the characters of `set`.
 pub fn is_among(symbol: &str, set: &str) -> bool {
     is_single(symbol) && set.contains(symbol)

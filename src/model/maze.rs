@@ -107,6 +107,11 @@ impl Maze {
         }
     }
 
+    /// Shuts these sides of each cell, row by row. A wall must be given for both of its cells.
+    pub(crate) fn add_walls(&mut self, shut: &[Moves]) {
+        self.cells.iter_mut().zip(shut).for_each(|(cell, sides)| *cell &= !sides.bits());
+    }
+
     /// Makes the cell a wall.
     pub(crate) fn fill(&mut self, index: usize) {
         for side in self.exits_at(index) {

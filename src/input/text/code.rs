@@ -19,7 +19,7 @@ pub fn find<'t>(text: &'t str, options: &ReadOptions) -> Option<(Size<'t>, &'t s
         if opens_list(value, options) {
             let sides: Vec<usize> =
                 declared.split(['[', ']']).filter_map(|side| side.parse().ok()).collect();
-            if sides.len() == 2 && size.shapes().is_empty() {
+            if sides.len() == 2 && !size.is_stated() {
                 size.take(line, sides);
             }
             return Some((size, starting_at(text, value)));

@@ -1,5 +1,7 @@
 //! Cutting one line of a table into its fields.
 
+use super::digits::Digits;
+
 /// The fields of a line, trimmed and without their quotes.
 #[derive(Clone)]
 pub struct Fields<'t> {
@@ -17,6 +19,11 @@ fn is_filler(char: char) -> bool {
 /// Whether `line` has no field but empty ones.
 pub fn is_void(line: &str) -> bool {
     line.chars().all(is_filler)
+}
+
+/// The fields of `line`, less the empty ones at either end.
+pub fn fields(line: &str) -> Fields<'_> {
+    Fields::filled(line).1
 }
 
 /// What parts the fields of `line`, if not white space. A comma comes late, since beside a tab or a
@@ -50,10 +57,15 @@ impl<'t> Fields<'t> {
         let from_first = line.trim_start_matches(is_filler);
         let margin = &line[..line.len() - from_first.len()];
         let rest = Some(from_first.trim_end_matches(is_filler)).filter(|rest| !rest.is_empty());
-        (
-            separator.map_or(0, |separator| margin.matches(separator).count()),
-            Self { rest, separator },
-        )
+        let empty_fields = separator.map_or(0, |separator| margin.matches(separator).count());
+        (empty_fields, Self { rest, separator })
+    }
+
+    /// Takes the next fields at once, as far as they are single digits.
+    pub fn digits(&mut self) -> Option<Digits<'t>> {
+        let (rest, separator) = (self.rest.as_mut()?, self.separator);
+        *rest = rest.trim_start_matches(' ');
+        Digits::take(rest, |gap| gap.trim_matches(' ').chars().eq(separator))
     }
 }
 

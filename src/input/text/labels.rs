@@ -1,9 +1,75 @@
 //! The header and the index that pandas and spreadsheets put round a grid.
 
-use super::fields::Fields;
-use super::prose::has_word;
+use super::fields::{Fields, fields, separator_of};
+use super::prose::{has_word, is_rule};
+use crate::input::error::{Fault, Problem};
+use crate::input::grid::Grid;
 use crate::input::options::ReadOptions;
 use crate::input::symbol::{canonical, is_mark, is_single, is_spelled_out};
+
+/// The labels that a table plainly has.
+#[derive(Default, PartialEq)]
+pub struct Labels {
+    pub header_lines: usize,
+    pub has_index: bool,
+}
+
+impl Labels {
+    pub fn find<'t>(rows: impl Iterator<Item = &'t str> + Clone, options: &ReadOptions) -> Self {
+        let index = |header_lines| rows.clone().skip(header_lines).map(first_field);
+        let is_lone = |row| fields(row).nth(1).is_none();
+        // Under the header there may be a rule, or the name of the index on a line of its own.
+        let is_subheader = |line| is_rule(line) || is_lone(line) && has_word(line, options);
+        let header_lines = 1 + usize::from(rows.clone().nth(1).is_some_and(is_subheader));
+        let Some(first) = rows.clone().next() else { return Self::default() };
+        let below = rows.clone().nth(header_lines);
+        let row = below.unwrap_or(first);
+        let counts_up = |header_lines| !is_lone(row) && are_labels(index(header_lines), options);
+        match below.and_then(|row| Header::of(first, row, options)) {
+            Some(Header::Full) => Self { header_lines, has_index: counts_up(header_lines) },
+            Some(Header::Cornered) => Self { header_lines, has_index: true },
+            Some(Header::PerhapsCornered)
+                if counts_up(header_lines) || count_from_zero(index(header_lines)) =>
+            {
+                Self { header_lines, has_index: true }
+            }
+            _ => {
+                let is_long = index(0).nth(2).is_some();
+                let stands_out = stand_out(index(0), fields(row).skip(1));
+                Self { header_lines: 0, has_index: is_long && counts_up(0) || stands_out }
+            }
+        }
+    }
+}
+
+/// Refuses the `rows` of a `grid` that are also what pandas writes for a thinner one: labels that
+/// stop at 0 or 1 look just like cells.
+pub fn refuse_lookalikes<'t>(
+    rows: impl Iterator<Item = &'t str> + Clone,
+    grid: &Grid,
+) -> Result<(), Fault> {
+    let first = rows.clone().next().unwrap_or_default();
+    // Single spaces are how people and contests write cells, and no default of a data frame.
+    if grid.cols > 1 && separator_of(first).is_none() && !first.contains("  ") {
+        return Ok(());
+    }
+    let (part, labels) = if grid.rows() > 1 && are_bits_from_zero(fields(first)) {
+        ("row", "a header")
+    } else if grid.cols > 1 && are_bits_from_zero(rows.map(first_field)) {
+        ("column", "an index")
+    } else {
+        return Ok(());
+    };
+    Err(Problem::CellsOrLabels { part, labels, rows: grid.rows(), cols: grid.cols }.at(first))
+}
+
+fn first_field(row: &str) -> &str {
+    fields(row).next().unwrap_or(row)
+}
+
+fn are_bits_from_zero<'t>(labels: impl Iterator<Item = &'t str>) -> bool {
+    matches!(labels.take(3).collect::<Vec<_>>()[..], ["0"] | ["0", "1"])
+}
 
 /// Whether `labels` count up by one, as `0 1 2`, `c1 c2 c3` and `Y Z AA` do.
 pub fn count_up<'t>(mut labels: impl Iterator<Item = &'t str>) -> bool {
@@ -37,22 +103,19 @@ fn is_cell(label: &str, options: &ReadOptions) -> bool {
 }
 
 /// Whether `labels` count up past anything that could be cells.
-pub fn are_labels<'t>(
-    labels: impl Iterator<Item = &'t str> + Clone,
-    options: &ReadOptions,
-) -> bool {
+fn are_labels<'t>(labels: impl Iterator<Item = &'t str> + Clone, options: &ReadOptions) -> bool {
     count_up(labels.clone())
         && labels.clone().nth(1).is_some()
         && !labels.clone().all(|label| is_cell(label, options))
 }
 
-/// Whether `labels` are 0 and 1, which show as labels only beside cells such as `1.0` or `True`.
-pub fn stand_out<'t>(
+/// Whether `labels` stop at 0 or 1, and so show only beside cells such as `1.0` or `True`.
+fn stand_out<'t>(
     labels: impl Iterator<Item = &'t str>,
     cells: impl Iterator<Item = &'t str>,
 ) -> bool {
     let is_unlike = |cell: &str| is_spelled_out(cell) && !cell.starts_with('-');
-    labels.eq(["0", "1"]) && cells.map(is_unlike).min() == Some(true)
+    are_bits_from_zero(labels) && cells.map(is_unlike).min() == Some(true)
 }
 
 /// What a header line says of the rows below it.
@@ -69,12 +132,12 @@ pub enum Header {
 impl Header {
     /// What `line` is as the header of rows like `row`.
     pub fn of(line: &str, row: &str, options: &ReadOptions) -> Option<Self> {
-        let ((margin, labels), (row_margin, fields)) = (Fields::filled(line), Fields::filled(row));
-        let (count, width) = (labels.clone().count(), fields.clone().count());
+        let ((margin, labels), (row_margin, cells)) = (Fields::filled(line), Fields::filled(row));
+        let (count, width) = (labels.clone().count(), cells.clone().count());
         let corner = labels.clone().next()?;
         if count == width
             && margin <= row_margin
-            && (stand_out(labels.clone(), fields) || are_labels(labels.clone(), options))
+            && (stand_out(labels.clone(), cells) || are_labels(labels.clone(), options))
         {
             return Some(Self::Full);
         }
@@ -98,6 +161,6 @@ impl Header {
     }
 }
 
-pub fn count_from_zero<'t>(labels: impl Iterator<Item = &'t str> + Clone) -> bool {
+fn count_from_zero<'t>(labels: impl Iterator<Item = &'t str> + Clone) -> bool {
     labels.clone().next() == Some("0") && count_up(labels)
 }

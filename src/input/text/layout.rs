@@ -5,16 +5,17 @@
 
 use rustc_hash::FxHashSet;
 
-use super::drawing::is_wall_line;
-use super::fields::{Fields, separator_of};
+use super::fields::{Fields, fields, separator_of};
 use super::labels::Header;
-use super::lines::{before, characters, starting_at, unquoted, written_lines};
+use super::lines::{before, starting_at, unquoted, written_lines};
+use super::posts::is_wall_line;
 use super::prose::{has_word, is_fence, is_rule, starts_as_comment, without_comment};
 use super::sample::{Form, Sample};
 use super::size::{Size, has_high_digit, numbers_of};
 use crate::input::error::{Fault, Problem};
 use crate::input::options::ReadOptions;
-use crate::input::symbol::{canonical, is_digits, is_mark, is_number, is_pictured};
+use crate::input::place::Spot;
+use crate::input::symbol::{canonical, characters, is_digits, is_mark, is_number, is_pictured};
 
 pub struct Layout<'a> {
     pub form: Form,
@@ -45,6 +46,9 @@ impl<'a> Layout<'a> {
         let (mut size, mut rows) = (Size::default(), text);
         for line in written_lines(text) {
             let is_size = self.size_in(line).is_some_and(|numbers| size.take(line, numbers));
+            if !is_size && !self.is_comment(line) {
+                self.refuse_empty_column(line)?;
+            }
             if !is_size && !self.is_title(line)? {
                 self.refuse_coordinates(line)?;
                 break;
@@ -106,7 +110,7 @@ impl<'a> Layout<'a> {
     fn size_in(&self, line: &str) -> Option<Vec<usize>> {
         let line = without_comment(line, self.options);
         let (count, known) = (cells(line, self.form).count(), self.known_in(line));
-        let is_parted = self.form == Form::Packed && Fields::filled(line).1.nth(1).is_some();
+        let is_parted = self.form == Form::Packed && fields(line).nth(1).is_some();
         let is_row = count == self.width && 2 * known > count
             || known == count && 2 * count > self.width && self.width > 1 && !has_high_digit(line);
         numbers_of(line).filter(|_| is_parted || !is_row)
@@ -134,23 +138,37 @@ impl<'a> Layout<'a> {
     /// Contests put the ends above or below a picture. A legend must not make cells of them.
     fn refuse_coordinates(&self, line: &str) -> Result<(), Fault> {
         let is_coordinate = |field| is_digits(field) && !self.options.names(field);
-        let mut fields = Fields::filled(line).1;
-        if self.form == Form::Picture && fields.clone().count() > 1 && fields.all(is_coordinate) {
+        let is_pair = self.form == Form::Picture && fields(line).nth(1).is_some();
+        if is_pair && fields(line).all(is_coordinate) {
             return Err(stray(line));
         }
         Ok(())
     }
 
+    /// A separator may end each row, but not if the `line` at the top has a field after it.
+    fn refuse_empty_column(&self, line: &str) -> Result<(), Fault> {
+        let last_field = |line| Fields::all(line).enumerate().last();
+        let is_alike = self.form == Form::Table && separator_of(line).is_some();
+        match is_alike.then(|| [line, self.typical_row].map(last_field)) {
+            Some([Some((column, above)), Some((last, empty @ ""))])
+                if column == last && !above.is_empty() =>
+            {
+                Err(Problem::EmptyCell.at(empty).against(Some(Spot::of(above))))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Whether `line` is mostly cells, holds a whole row, or fits the grid suspiciously well.
     fn resembles_row(&self, line: &str) -> bool {
-        let (line, fields) = (unquoted(line), Fields::filled(unquoted(line)).1);
-        let is_spaced = fields.clone().nth(1).is_some();
+        let line = unquoted(line);
+        let is_spaced = fields(line).nth(1).is_some();
         let pieces = cells(line, if is_spaced { Form::Table } else { self.form });
         let balance: isize = pieces.map(|piece| if self.knows(piece) { 1 } else { -1 }).sum();
         let is_whole_row =
             |field| characters(field).count() == self.width && self.known_in(field) == self.width;
         balance > 0
-            || self.width > 3 && fields.clone().any(is_whole_row)
+            || self.width > 3 && fields(line).any(is_whole_row)
             || self.has_row_width(line) && (self.is_wordy() || self.fits_as_row(line))
     }
 
@@ -196,7 +214,7 @@ fn stray(line: &str) -> Fault {
 fn cells(line: &str, form: Form) -> Box<dyn Iterator<Item = &str> + '_> {
     let line = unquoted(line);
     match form {
-        Form::Table => Box::new(Fields::filled(line).1),
+        Form::Table => Box::new(fields(line)),
         Form::SparseTable => Box::new(Fields::all(line)),
         _ => Box::new(characters(line.trim().trim_end_matches([',', ';']))),
     }

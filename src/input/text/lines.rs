@@ -1,16 +1,19 @@
-//! Cutting text into lines, and lines into characters.
+//! Cutting text into lines, and lines into columns.
 
-use crate::input::place::Spot;
+use std::borrow::Cow;
+
+use memchr::{memchr_iter, memrchr};
+
+use crate::input::place::{Spot, line_break};
 use crate::input::reading::Note;
 
-/// A line feed, unless the text parts its lines with carriage returns alone.
-pub fn line_break(text: &str) -> char {
-    let inner = text.trim_end();
-    if !inner.contains('\n') && inner.contains('\r') { '\r' } else { '\n' }
-}
-
 pub fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    text.split_terminator(line_break(text)).map(|line| line.trim_end_matches('\r'))
+    let (bytes, line_break) = (text.as_bytes(), line_break(text));
+    let unended = bytes.last().filter(|&&last| last != line_break).map(|_| bytes.len());
+    memchr_iter(line_break, bytes).chain(unended).map(move |end| {
+        let start = memrchr(line_break, &bytes[..end]).map_or(0, |before| before + 1);
+        text[start..end].trim_end_matches('\r')
+    })
 }
 
 pub fn is_blank(line: &str) -> bool {
@@ -37,9 +40,14 @@ pub fn between<'t>(text: &'t str, first: &str, second: &str) -> &'t str {
     before(starting_at(text, first), second)
 }
 
-/// Each character as a slice, which tells where it stands.
-pub fn characters(line: &str) -> impl Iterator<Item = &str> + Clone {
-    line.char_indices().map(|(at, char)| &line[at..at + char.len_utf8()])
+/// One byte for each character, so that a column is an index. Beyond ASCII, it is a space or `?`.
+pub fn columns(line: &str) -> Cow<'_, [u8]> {
+    let byte = |char: char| match char {
+        _ if char.is_ascii() => char as u8,
+        _ if char.is_whitespace() => b' ',
+        _ => b'?',
+    };
+    if line.is_ascii() { line.as_bytes().into() } else { line.chars().map(byte).collect() }
 }
 
 /// The inside of a line that is one quoted string, as a row pasted from code or a spreadsheet is.

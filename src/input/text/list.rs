@@ -6,6 +6,7 @@ use super::labels::count_up;
 use super::layout::Layout;
 use super::lines::between;
 use super::outline::{Block, find_maze};
+use super::rows;
 use super::size::Size;
 use super::tokens::{Class, Token, Tokens, unescape};
 use crate::input::error::{Fault, Problem};
@@ -77,6 +78,9 @@ fn read_cells(block: &Block) -> Result<Grid, Fault> {
                 return Err(Problem::Stray(token.text.into()).at(token.text));
             }
             last_class = token.class;
+            if !is_flat && let Some(digits) = tokens.digits() {
+                builder.push_characters(digits.text, digits.step)?;
+            }
         }
         builder.end_row(row)?;
         // Records, as pandas writes them, must list the same columns in the same order.
@@ -108,15 +112,12 @@ fn read_row_strings(block: &Block, options: &ReadOptions) -> Result<Grid, Fault>
         let (start, origin) = origins[origins.partition_point(|&(start, _)| start <= offset) - 1];
         *spot = Spot::of(&origin[origin.floor_char_boundary(offset - start)..]);
     };
-    let mut grid =
-        super::read_rows(&text, &Layout::of(&text, options), &size).map_err(|mut fault| {
-            fault.spot.iter_mut().chain(&mut fault.rival).for_each(move_to_origin);
-            fault
-        })?;
-    grid.symbols
-        .iter_mut()
-        .flat_map(|symbol| symbol.spots.iter_mut().flatten())
-        .for_each(move_to_origin);
+    let mut grid = rows::read(&text, &Layout::of(&text, options), &size).map_err(|mut fault| {
+        fault.spot.iter_mut().chain(&mut fault.rival).for_each(move_to_origin);
+        fault
+    })?;
+    let spots = grid.symbols.iter_mut().flat_map(|symbol| &mut symbol.spots);
+    spots.flatten().for_each(move_to_origin);
     // The table reader passes over blank lines and comments, but here every string is a row.
     if grid.kind != Kind::Drawing && grid.rows() < origins.len() {
         return Err(Problem::NoListOfRows.at(block.code));

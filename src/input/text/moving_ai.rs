@@ -1,6 +1,6 @@
-//! Maps of the Moving AI benchmarks, as <https://movingai.com/benchmarks/formats.html> defines them.
+//! Maps of the Moving AI benchmarks: <https://movingai.com/benchmarks/formats.html>.
 
-use super::lines::{characters, written_lines};
+use super::lines::written_lines;
 use crate::input::error::{Fault, Problem};
 use crate::input::grid::{Grid, GridBuilder, check_size};
 use crate::input::reading::Kind;
@@ -27,7 +27,7 @@ pub fn read(text: &str) -> Result<Grid, Fault> {
     }
     let mut builder = GridBuilder::new();
     for line in lines {
-        characters(line).try_for_each(|cell| builder.push(cell, cell))?;
+        builder.push_characters(line, 1)?;
         builder.end_row(line)?;
     }
     let grid = builder.finish(Kind::MovingAi)?;

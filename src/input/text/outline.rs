@@ -74,6 +74,12 @@ fn blocks(code: &str) -> Result<Vec<Block<'_>>, Fault> {
             (Class::Bare | Class::Quoted, None) if key.is_some() || is_name(token) => {}
             (Class::Bare | Class::Quoted, None) => return Err(stray(token.text)),
         }
+        if let (None, Some(list)) = (next_key, outline.stack.last_mut())
+            && let Some(digits) = tokens.digits()
+        {
+            list.add(Token { class: Class::Bare, text: &digits.text[..1] }, false);
+            list.values += digits.count() - 1;
+        }
     }
     outline.stack.pop().map_or(Ok(outline.blocks), |list| Err(unpaired(list.bracket)))
 }
@@ -122,14 +128,8 @@ impl<'t> Outline<'t> {
             block.values += values;
             block.has_data |= has_data;
         } else if self.blocks.len() < MOST_BLOCKS {
-            self.blocks.push(Block {
-                code: through(bracket),
-                rows: 1,
-                values,
-                key,
-                depth,
-                has_data,
-            });
+            let code = through(bracket);
+            self.blocks.push(Block { code, rows: 1, values, key, depth, has_data });
         } else {
             return Err(Problem::NoListOfRows.at(bracket));
         }

@@ -1,8 +1,9 @@
 //! Telling words from cells, by a line alone.
 
-use super::lines::characters;
+use memchr::memchr2_iter;
+
 use crate::input::options::ReadOptions;
-use crate::input::symbol::{self, is_mark, is_pictured};
+use crate::input::symbol::{self, characters, is_mark, is_pictured};
 
 /// Whether `line` holds a word that is neither a cell nor a run of cells.
 pub fn has_word(line: &str, options: &ReadOptions) -> bool {
@@ -46,7 +47,8 @@ pub fn starts_as_comment(line: &str) -> bool {
 
 /// A row of numbers without the comment at its end. Any other line stays whole.
 pub fn without_comment<'t>(line: &'t str, options: &ReadOptions) -> &'t str {
-    let Some(at) = line.find('#').into_iter().chain(line.find("//")).min() else { return line };
+    let mut signs = memchr2_iter(b'#', b'/', line.as_bytes());
+    let Some(at) = signs.find(|&at| starts_as_comment(&line[at..])) else { return line };
     let (row, comment) = line.split_at(at);
     let last_cell = row.rsplit([' ', '\t', ',', ';']).find(|cell| !cell.is_empty());
     let follows_cells = last_cell

@@ -1,12 +1,12 @@
 //! A few typical rows of a text, and the form that they show.
 
-use super::drawing::is_wall_line;
-use super::fields::{Fields, is_void, separator_of};
-use super::lines::{characters, unquoted, written_lines};
+use super::fields::{Fields, fields, is_void, separator_of};
+use super::lines::{unquoted, written_lines};
+use super::posts::is_wall_line;
 use super::prose::{has_word, is_fence, starts_as_comment, without_comment};
 use super::size::{has_high_digit, numbers_of};
 use crate::input::options::ReadOptions;
-use crate::input::symbol::{is_mark, is_number, is_single, is_spelled_out};
+use crate::input::symbol::{characters, is_mark, is_number, is_single, is_spelled_out};
 
 /// So many lines, and so many bytes of each, show the form of all.
 const MOST_LINES: usize = 32;
@@ -80,20 +80,20 @@ impl<'t> Sample<'t> {
             }
         }
         let is_whole = |field: &str| is_spelled_out(field) || options.names(field);
-        let is_packed = self.mostly(|row| Fields::filled(row).1.nth(1).is_none())
+        let is_packed = self.mostly(|row| fields(row).nth(1).is_none())
             && !self.fields().any(|field| !is_single(field) && is_whole(field));
         if is_packed { Form::Packed } else { Form::Table }
     }
 
     /// Whether empty fields are cells: one stands inside a row, or there is no other floor.
     fn has_blank_floor(&self, options: &ReadOptions) -> bool {
-        let fields = || self.lines.iter().map(|line| Fields::all(clipped(line)));
-        fields().any(|row| row.skip_while(|field| !field.is_empty()).nth(1).is_some())
-            || !fields().flatten().any(|field| !field.is_empty() && options.may_be_floor(field))
+        let rows = || self.lines.iter().map(|line| Fields::all(clipped(line)));
+        rows().any(|row| row.skip_while(|field| !field.is_empty()).nth(1).is_some())
+            || !rows().flatten().any(|field| !field.is_empty() && options.may_be_floor(field))
     }
 
     fn fields(&self) -> impl Iterator<Item = &'t str> {
-        self.clipped_rows().flat_map(|row| Fields::filled(row).1)
+        self.clipped_rows().flat_map(fields)
     }
 
     fn mostly(&self, test: impl Fn(&'t str) -> bool) -> bool {

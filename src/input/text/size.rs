@@ -37,6 +37,10 @@ impl<'t> Size<'t> {
         has_room
     }
 
+    pub fn is_stated(&self) -> bool {
+        !self.numbers.is_empty()
+    }
+
     /// The rows and columns that it may mean. Contests put the width first about as often as not.
     pub fn shapes(&self) -> Vec<(usize, usize)> {
         match self.numbers[..] {
@@ -51,7 +55,7 @@ impl<'t> Size<'t> {
         // One side alone is weak evidence, too weak for a number that could be a row cut short.
         let is_one_side = matches!(self.numbers[..], [side] if side == rows || side == cols)
             && has_high_digit(self.source);
-        if self.numbers.is_empty() || is_one_side || self.shapes().contains(&(rows, cols)) {
+        if !self.is_stated() || is_one_side || self.shapes().contains(&(rows, cols)) {
             return Ok(());
         }
         let stated = self.numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");

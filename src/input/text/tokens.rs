@@ -1,10 +1,12 @@
 //! The tokens of a list in JSON or a programming language, less comments and type names.
 
+use super::digits::Digits;
 use crate::input::error::{Fault, Problem};
 use crate::input::symbol;
 
 pub const OPENERS: [char; 3] = ['[', '{', '('];
 pub const CLOSERS: [char; 3] = [']', '}', ')'];
+const PUNCTUATION: [char; 12] = ['[', ']', '{', '}', '(', ')', ',', ';', ':', '=', '#', '/'];
 /// No type name is longer, and the bound keeps the search for one linear.
 const LONGEST_NAME: usize = 80;
 
@@ -55,6 +57,12 @@ impl<'t> Tokens<'t> {
         Ok(Some(Token { class, text: self.take(1) }))
     }
 
+    /// Takes the next values and their commas at once, as far as they are single digits.
+    pub fn digits(&mut self) -> Option<Digits<'t>> {
+        self.rest = self.rest.trim_ascii_start();
+        Digits::take(&mut self.rest, |gap| matches!(gap.trim_ascii(), "" | ","))
+    }
+
     fn take(&mut self, bytes: usize) -> &'t str {
         let (taken, rest) = self.rest.split_at(bytes);
         self.rest = rest;
@@ -102,13 +110,7 @@ impl<'t> Tokens<'t> {
     }
 
     fn bare(&mut self) -> &'t str {
-        let ends = |char: char| {
-            char.is_whitespace()
-                || matches!(
-                    char,
-                    '[' | ']' | '{' | '}' | '(' | ')' | ',' | ';' | ':' | '=' | '#' | '/'
-                )
-        };
+        let ends = |char: char| char.is_whitespace() || PUNCTUATION.contains(&char);
         let first = self.rest.ceil_char_boundary(1);
         self.take(self.rest[first..].find(ends).map_or(self.rest.len(), |end| first + end))
     }
@@ -130,11 +132,10 @@ impl<'t> Tokens<'t> {
 /// The length of the `np.int64(` in front of one NumPy value, or 0.
 fn scalar_wrapper(code: &str) -> usize {
     let types = ["int", "uint", "float", "str_", "bool"];
-    let Some(name) =
-        code.strip_prefix("np.").filter(|name| types.iter().any(|kind| name.starts_with(kind)))
-    else {
+    let name = code.strip_prefix("np.").unwrap_or_default();
+    if !types.iter().any(|kind| name.starts_with(kind)) {
         return 0;
-    };
+    }
     let after = name.trim_start_matches(|char: char| char.is_ascii_alphanumeric() || char == '_');
     after.strip_prefix('(').map_or(0, |value| code.len() - value.len())
 }
