@@ -10,5 +10,6 @@ set -eu
 maze=$1 work_dir=$2 shards=$3
 shift 3
 
-seq "$shards" | parallel --quote --halt soon,fail=1 mazepaths count "$maze" --work-dir "$work_dir" --shard "{}/$shards" "$@"
+seq "$shards" | parallel --quote --halt soon,fail=1 \
+    mazepaths count "$maze" --work-dir "$work_dir" --shard "{}/$shards" "$@"
 mazepaths count "$maze" --work-dir "$work_dir" "$@"

@@ -12,6 +12,11 @@ pub struct Path {
 }
 
 impl Path {
+    /// The first cell.
+    pub fn start(&self) -> Cell {
+        self.start
+    }
+
     /// The moves, first to last. Their number is the path's length.
     pub fn moves(&self) -> &[Move] {
         &self.moves

@@ -7,6 +7,7 @@ fn prints_the_count_and_nothing_else() {
         assert_eq!(run.stderr, "");
         assert_eq!(run.answer(), "4\n");
     }
+    assert_eq!(run("count --moves R,d", MAZE).answer(), "3\n");
     assert_eq!(run("count --json", MAZE).answer(), "{\"count\":\"4\"}\n");
 }
 
@@ -48,6 +49,8 @@ fn shows_thin_walls_and_long_coordinates() {
     let drawn = "path 1: RDL\n+---+---+\n| →   ↓ |\n+---+   +\n| E   ← |\n+---+---+\n\n1\n";
     assert_eq!(run("count --src 0,0 --dst 1,0 --show=arrows", rooms).answer(), drawn);
     assert_eq!(run("count --src 0,119 --show=cells", &open(1, 121)).answer(), "0,119 0,120\n1\n");
+    let strip = open(1, 10_001);
+    assert_eq!(run("count --src 0,9999 --show=cells", &strip).answer(), "0,9999 0,10000\n1\n");
 }
 
 #[test]

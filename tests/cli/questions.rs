@@ -108,6 +108,12 @@ fn inspect_draws_the_maze_and_forecasts() {
 }
 
 #[test]
+fn inspect_packs_a_wide_maze() {
+    let report = run("inspect", &open(2, 101)).answer();
+    assert!(report.starts_with(&format!("S{0}\n{0}E\n\nread", ".".repeat(100))), "{report}");
+}
+
+#[test]
 fn inspect_answers_even_if_the_count_is_out_of_reach() {
     let report = run("inspect", &open(300, 300)).answer();
     assert!(report.contains("(the first 250 rows and 300 columns)"));

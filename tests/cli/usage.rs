@@ -4,6 +4,7 @@ use crate::{MAZE, run, run_with};
 fn wrong_usage_exits_2_and_says_what_is_expected() {
     for (args, words) in [
         ("", "Examples"),
+        ("maze.txt", "mazepaths count \"maze.txt\""),
         ("count --limit 0", "from 1 up"),
         ("count --mod 0", "from 1 up"),
         ("count --mod 1e9+7", "1000000007"),

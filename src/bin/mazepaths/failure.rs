@@ -4,6 +4,7 @@ use std::process::ExitCode;
 use std::{env, io};
 
 use clap::ValueEnum;
+use clap::error::{ContextKind, ContextValue};
 use mazepaths::{Error, ReadError};
 
 use crate::render::path::Style;
@@ -37,6 +38,7 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         let _ = usage.print();
         if usage.use_stderr() {
+            hint_at_missing_command(usage);
             hint_at_detached_style();
         }
         return (usage.exit_code() as u8).into();
@@ -71,6 +73,15 @@ fn remedy(cause: &Error, counting_sets: bool) -> Option<String> {
         Error::Mismatch => "run it again, with a new --work-dir if you gave one".into(),
         _ => return None,
     })
+}
+
+/// In `mazepaths maze.txt`, the file is taken for a command.
+fn hint_at_missing_command(usage: &clap::Error) {
+    if let Some(ContextValue::String(word)) = usage.get(ContextKind::InvalidSubcommand)
+        && usage.get(ContextKind::SuggestedSubcommand).is_none()
+    {
+        say("help", format_args!("a command comes first, as in: mazepaths count {word:?}"));
+    }
 }
 
 /// In `--show moves`, the style is taken for the maze's file.

@@ -7,7 +7,9 @@ use mazepaths::{Progress, Question, Reading, Solver};
 use crate::args::Common;
 use crate::output::Listing;
 use crate::progress::Meter;
-use crate::{source, stop, terminal};
+use crate::render::path::{PathWriter, Style};
+use crate::stop;
+use crate::terminal::{self, Window};
 
 pub struct Job<'a> {
     pub reading: &'a Reading,
@@ -48,6 +50,11 @@ impl Job<'_> {
         listing.flush().and(outcome)
     }
 
+    pub fn path_writer(&self, style: Style) -> PathWriter {
+        let columns = Window::of_stdout().map_or(usize::MAX, |window| window.columns);
+        PathWriter::new(&self.reading.maze, style, self.json, columns)
+    }
+
     /// Says on stderr why there is no path.
     pub fn explain_zero(&self) {
         if !self.name_obstacle() {
@@ -58,10 +65,9 @@ impl Job<'_> {
     /// If the maze itself rules out any path, says how on stderr and returns true.
     pub fn name_obstacle(&self) -> bool {
         stop::finish_work();
-        if source::explain_zero(self.reading) {
-            return true;
-        }
         let wall = self.question.via.iter().find(|&&cell| !self.reading.maze.is_open(cell));
-        wall.inspect(|wall| terminal::say("note", format_args!("--via {wall} is a wall"))).is_some()
+        let obstacle = self.reading.obstacle().map(|obstacle| obstacle.to_string());
+        let obstacle = obstacle.or(wall.map(|wall| format!("--via {wall} is a wall")));
+        obstacle.inspect(|obstacle| terminal::say("note", obstacle)).is_some()
     }
 }

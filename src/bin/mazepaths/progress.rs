@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use mazepaths::Progress;
 
 use crate::render::number::rough_time;
-use crate::{stop, terminal};
+use crate::stop;
+use crate::terminal::{self, Window};
 
 const BAR_DELAY: Duration = Duration::from_millis(500);
 const REDRAW_EVERY: Duration = Duration::from_millis(100);
@@ -76,7 +77,8 @@ fn draw_until_finished(latest: &Mutex<Latest>) {
             _ => (gained > 0.0).then(|| spent / gained),
         };
         let left = total.map(|total| total * (1.0 - done));
-        if !stop::show_status(&status(done, left, start.elapsed(), terminal::stderr_width())) {
+        let columns = Window::of_stderr().map_or(0, |window| window.columns);
+        if !stop::show_status(&status(done, left, start.elapsed(), columns)) {
             return;
         }
     }

@@ -1,13 +1,14 @@
 //! Where the maze comes from, and what to tell the user about how it was read.
 
-use std::fmt;
 use std::fs::File;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Context;
 use mazepaths::{End, ReadOptions, Reading};
+
+use crate::terminal::{mention, say};
 
 const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
@@ -15,18 +16,24 @@ const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-
 #[derive(Debug, clap::Args)]
 pub struct Source {
     /// The maze: numbers, a picture, drawn walls, a Moving AI map or a PNG [default: stdin]
-    #[arg(value_name = "MAZE")]
+    #[arg(value_name = "MAZE", help_heading = None)]
     maze: Option<PathBuf>,
 
     /// Where paths start: ROW,COL from 0, or a symbol that stands once in the maze
+    ///
+    /// By default the file's mark (S or A), else the first of two gaps in a picture's border, else
+    /// the top-left cell.
     #[arg(long, value_name = "R,C", allow_negative_numbers = true)]
     src: Option<End>,
 
     /// Where paths end: ROW,COL from 0, or a symbol that stands once in the maze
+    ///
+    /// By default the file's mark (E, G, F or B), else the second of two gaps in a picture's
+    /// border, else the bottom-right cell.
     #[arg(long, value_name = "R,C", allow_negative_numbers = true)]
     dst: Option<End>,
 
-    /// These symbols (comma-separated) are open, and all others are walls
+    /// These symbols (comma-separated) are open, and all others are walls: --open 0 if 0 is floor
     #[arg(long, value_name = "SYMBOLS", value_delimiter = ',', allow_hyphen_values = true)]
     open: Vec<String>,
 
@@ -56,29 +63,14 @@ impl Source {
             }
             None => {
                 if io::stdin().is_terminal() {
-                    tell(format_args!(
-                        "no file named, so type or paste a maze, such as rows of 1 (open) and 0 \
-                         (wall), and end it with {END_OF_INPUT}"
-                    ));
+                    let how = "type or paste a maze, such as rows of 1 (open) and 0 (wall)";
+                    say("note", format_args!("no file named, so {how}, then {END_OF_INPUT}"));
                 }
                 mazepaths::read(io::stdin().lock(), &options)?
             }
         };
-        if io::stderr().is_terminal() {
-            tell(format_args!("maze: {reading}"));
-        }
-        reading.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+        mention("maze", &reading);
+        reading.notes.iter().for_each(|note| say("note", note));
         Ok(reading)
     }
-}
-
-/// After an answer of 0, says on stderr why, if an end is a wall or the ends are cut off from
-/// each other. Returns whether it did; if not, the filters are what left no path.
-pub fn explain_zero(reading: &Reading) -> bool {
-    reading.obstacle().inspect(|obstacle| tell(format_args!("note: {obstacle}"))).is_some()
-}
-
-/// Writes a line on stderr. A closed stderr is no reason to withhold the answer.
-fn tell(line: fmt::Arguments) {
-    let _ = writeln!(io::stderr(), "{line}");
 }

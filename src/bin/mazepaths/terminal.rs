@@ -3,23 +3,58 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
-use terminal_size::{terminal_size, terminal_size_of};
+use terminal_size::{Height, Width, terminal_size_of};
+use textwrap::{Options, WordSplitter};
 
-/// For a terminal that does not tell.
-const USUAL_WIDTH: usize = 80;
+/// The room for text, in characters.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub columns: usize,
+    pub lines: usize,
+}
+
+impl Window {
+    /// `None` for a file or a pipe.
+    pub fn of_stdout() -> Option<Self> {
+        io::stdout().is_terminal().then(|| Self::told(terminal_size_of(io::stdout())))
+    }
+
+    /// `None` for a file or a pipe.
+    pub fn of_stderr() -> Option<Self> {
+        io::stderr().is_terminal().then(|| Self::told(terminal_size_of(io::stderr())))
+    }
+
+    fn told(size: Option<(Width, Height)>) -> Self {
+        let (Width(columns), Height(lines)) = size.unwrap_or((Width(80), Height(24)));
+        Self { columns: columns.into(), lines: lines.into() }
+    }
+}
+
+/// Breaks lines between words to fit a terminal. A pipe gets them whole, for `grep`.
+pub fn wrapped(text: String, window: Option<Window>) -> String {
+    let Some(Window { columns, .. }) = window else { return text };
+    let options = Options::new(columns).break_words(false);
+    textwrap::fill(&text, options.word_splitter(WordSplitter::NoHyphenation))
+}
 
 /// Writes a line on stderr. If nobody reads it, the work still goes on.
 pub fn say(label: &str, text: impl Display) {
-    let _ = writeln!(io::stderr(), "{label}: {text}");
+    let _ = writeln!(io::stderr(), "{}", wrapped(format!("{label}: {text}"), Window::of_stderr()));
 }
 
-/// The columns of stdout, if it is a terminal.
-pub fn stdout_width() -> Option<usize> {
-    let width = || terminal_size().map_or(USUAL_WIDTH, |(width, _)| width.0.into());
-    io::stdout().is_terminal().then(width)
+/// As [`say`], for what helps someone at a terminal and would only clutter a script's log.
+pub fn mention(label: &str, text: impl Display) {
+    if io::stderr().is_terminal() {
+        say(label, text);
+    }
 }
 
-/// The columns of stderr, which is a terminal.
-pub fn stderr_width() -> usize {
-    terminal_size_of(io::stderr()).map_or(USUAL_WIDTH, |(width, _)| width.0.into())
+#[test]
+fn lines_break_between_words_on_a_terminal_alone() {
+    let text = || "give --cell-size 8 or 1".to_owned();
+    assert_eq!(
+        wrapped(text(), Some(Window { columns: 12, lines: 24 })),
+        "give\n--cell-size\n8 or 1"
+    );
+    assert_eq!(wrapped(text(), None), text());
 }

@@ -4,6 +4,7 @@ pub const MAIN: &str = r"Examples:
   printf '1111\n1101\n0101\n1111\n' | mazepaths count
   mazepaths count maze.txt --src 0,0 --dst 3,3
   mazepaths count maze.txt --limit 1
+  mazepaths inspect maze.txt
   mazepaths heatmap maze.txt --out heat.png
   mazepaths help count
 
@@ -17,11 +18,12 @@ Exit codes:
 pub const COUNT: &str = "Examples:
   Count between two cells, given as row,column from 0:
     mazepaths count maze.txt --src 0,0 --dst 3,3
-  Check a contest answer:
+  Check a contest answer (add --open 0 if 0 is the floor):
     mazepaths count maze.txt --moves right,down --mod 1000000007
   Ask whether a maze has exactly one solution:
     mazepaths count maze.txt --limit 1
-  Draw a longest route:
+  Find how long the longest route is, then draw one:
+    mazepaths lengths maze.txt --length longest
     mazepaths count maze.txt --length longest --show=arrows --limit 1
   Run a long count that can be stopped and resumed:
     mazepaths count maze.txt --work-dir parts";

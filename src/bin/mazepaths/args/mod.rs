@@ -112,7 +112,7 @@ pub struct Filters {
     /// Only paths of this many moves: N, A..B, ..B, A.., shortest or longest
     ///
     /// A range includes its ends. The shortest and the longest are among the paths that fit the
-    /// other options.
+    /// other options. `count` tells how many of them there are, and `lengths` how long they are.
     #[arg(long, value_name = "SPEC", value_parser = values::length)]
     length: Option<Length>,
 }
@@ -133,9 +133,13 @@ impl Filters {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Direction {
+    #[value(alias = "u")]
     Up,
+    #[value(alias = "d")]
     Down,
+    #[value(alias = "l")]
     Left,
+    #[value(alias = "r")]
     Right,
 }
 
@@ -183,7 +187,8 @@ pub struct Count {
     pub limit: Option<NonZeroU64>,
 
     /// Print the count modulo M
-    #[arg(long = "mod", value_name = "M", value_parser = values::modulus, conflicts_with = "limit")]
+    #[arg(long = "mod", value_name = "M", value_parser = values::modulus)]
+    #[arg(conflicts_with = "limit")]
     pub modulus: Option<BigUint>,
 
     /// Count paths that cover the same cells once (enumerates them: small mazes only)

@@ -4,13 +4,13 @@ use std::num::NonZeroU64;
 
 use anyhow::Context;
 use clap::error::ErrorKind;
-use num_bigint::BigUint;
+use mazepaths::{BigUint, Length};
 
 use crate::args::{Count, Engine};
 use crate::failure::CountingSets;
 use crate::job::Job;
-use crate::output;
-use crate::render::path::PathWriter;
+use crate::terminal::mention;
+use crate::{output, stop};
 
 pub fn run(args: &Count) -> anyhow::Result<()> {
     if args.work_dir.is_some() && args.engine == Engine::Backtrack {
@@ -50,7 +50,7 @@ fn walk(job: &Job, args: &Count) -> anyhow::Result<u64> {
     if args.distinct_cells {
         paths = paths.distinct_cells();
     }
-    let mut writer = args.show.map(|style| PathWriter::new(&job.reading.maze, style, job.json));
+    let mut writer = args.show.map(|style| job.path_writer(style));
     let limit = args.limit.map_or(u64::MAX, NonZeroU64::get);
     let mut found = 0;
     while let Some(path) = paths.advance()? {
@@ -66,6 +66,21 @@ fn walk(job: &Job, args: &Count) -> anyhow::Result<u64> {
     Ok(found)
 }
 
+/// Says on stderr what a bare number would leave unclear.
+fn explain(job: &Job, args: &Count, count: &BigUint) {
+    stop::finish_work();
+    if *count != BigUint::ZERO {
+        if matches!(job.question.length, Length::Shortest | Length::Longest) && args.show.is_none()
+        {
+            mention("note", "this counts the paths; `mazepaths lengths` tells how long they are");
+        }
+    } else if args.modulus.is_none() {
+        job.explain_zero();
+    } else if !job.name_obstacle() {
+        mention("note", "no path fits the options, or the count is a multiple of --mod");
+    }
+}
+
 fn print(job: &Job, args: &Count, count: BigUint) -> anyhow::Result<()> {
     let passed = args.limit.filter(|limit| count > limit.get().into());
     let (key, sign, digits) = match (passed, &args.modulus) {
@@ -73,12 +88,7 @@ fn print(job: &Job, args: &Count, count: BigUint) -> anyhow::Result<()> {
         (None, Some(modulus)) => ("count", "", (&count % modulus).to_string()),
         (None, None) => ("count", "", count.to_string()),
     };
-    match args.modulus {
-        _ if count != BigUint::ZERO => {}
-        // A remainder of 0 does not show that there is no path.
-        Some(_) => _ = job.name_obstacle(),
-        None => job.explain_zero(),
-    }
+    explain(job, args, &count);
     let line =
         if job.json { format!(r#"{{"{key}":"{digits}"}}"#) } else { format!("{sign}{digits}") };
     output::print(|out| writeln!(out, "{line}"))

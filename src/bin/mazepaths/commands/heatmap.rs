@@ -4,8 +4,9 @@ use num_bigint::BigUint;
 
 use crate::args::{Format, Heatmap};
 use crate::job::Job;
+use crate::output;
 use crate::render::heat::{Heat, blocks, png, svg, table};
-use crate::{output, terminal};
+use crate::terminal::{Window, mention};
 
 pub fn run(args: &Heatmap) -> anyhow::Result<()> {
     if let Some(file) = &args.out {
@@ -23,11 +24,12 @@ pub fn run(args: &Heatmap) -> anyhow::Result<()> {
                 Format::Svg => svg::write(out, heat),
                 Format::Csv => table::write_csv(out, heat),
             })?;
+            mention("note", format_args!("wrote {:?}", file.path));
         }
-        output::print(|out| match terminal::stdout_width() {
+        output::print(|out| match Window::of_stdout() {
             _ if job.json => table::write_json(out, heat),
             _ if args.out.is_some() => Ok(()),
-            Some(columns) => blocks::write(out, heat, columns, blocks::Colours::of_stdout()),
+            Some(window) => blocks::write(out, heat, window.columns, blocks::Colours::of_stdout()),
             None => table::write_csv(out, heat),
         })
     })

@@ -7,13 +7,18 @@ use mazepaths::{Forecast, Reading};
 use crate::args::Common;
 use crate::failure::WHEN_TOO_WIDE;
 use crate::job::Job;
-use crate::render::drawing::Drawing;
+use crate::output;
+use crate::render::drawing::{Drawing, Pattern};
 use crate::render::number::{rough_size, rough_time};
-use crate::{output, terminal};
+use crate::terminal::{Window, wrapped};
 
 /// A larger drawing tells no more about how a file was read.
-const MOST_ROWS: usize = 250;
-const COLUMNS_ON_A_PIPE: usize = 500;
+const ON_A_PIPE: Window = Window { columns: 500, lines: 250 };
+/// A wider drawing is packed even where there is room, so that a pager or a log shows it whole.
+const WIDEST_SPACED: usize = 120;
+/// What a screen holds besides the drawing and the report: two prompts, a note and the captions.
+const SPARE_LINES: usize = 6;
+const FEWEST_LINES: usize = 5;
 
 pub fn run(args: &Common) -> anyhow::Result<()> {
     Job::run(args, false, |job| {
@@ -22,48 +27,56 @@ pub fn run(args: &Common) -> anyhow::Result<()> {
             if job.json {
                 return write_json(out, job.reading, &forecast);
             }
-            write_maze(out, job.reading)?;
-            write_report(out, job.reading, &forecast)
+            let screen = Window::of_stdout();
+            let report = wrapped(report(job.reading, &forecast), screen);
+            let room = screen.map_or(ON_A_PIPE, |screen| {
+                let lines = screen.lines.saturating_sub(report.lines().count() + SPARE_LINES);
+                Window { lines: lines.max(FEWEST_LINES), ..screen }
+            });
+            write_maze(out, job.reading, room)?;
+            writeln!(out, "\n{report}")
         })
     })
 }
 
-fn write_maze(
-    out: &mut dyn Write,
-    &Reading { ref maze, src, dst, .. }: &Reading,
-) -> io::Result<()> {
-    let columns = terminal::stdout_width().unwrap_or(COLUMNS_ON_A_PIPE);
-    let mut drawing = Drawing::within(maze, MOST_ROWS, columns);
-    drawing.mark(dst, b'E');
-    drawing.mark(src, b'S');
+fn write_maze(out: &mut dyn Write, reading: &Reading, room: Window) -> io::Result<()> {
+    let maze = &reading.maze;
+    let pattern = Pattern::of(maze, room.columns.min(WIDEST_SPACED));
+    let (rows, cols) = pattern.cells_within(room.lines, room.columns);
+    let (rows, cols) = (rows.min(maze.rows()), cols.min(maze.cols()));
+    let mut drawing = Drawing::of(maze, pattern, (rows, cols));
+    drawing.mark(reading.dst, b'E');
+    drawing.mark(reading.src, b'S');
     out.write_all(&drawing.text)?;
-    let (rows, cols) = drawing.size;
     if (rows, cols) != (maze.rows(), maze.cols()) {
         writeln!(out, "(the first {rows} rows and {cols} columns)")?;
     }
-    writeln!(out)
+    Ok(())
 }
 
-fn write_report(out: &mut dyn Write, reading: &Reading, forecast: &Forecast) -> io::Result<()> {
+fn report(reading: &Reading, forecast: &Forecast) -> String {
     let Forecast { open_cells, loops, vertices, edges, width, passes, .. } = forecast;
-    writeln!(out, "read        {reading}")?;
-    writeln!(out, "open cells  {open_cells}")?;
-    writeln!(out, "loops       {loops}")?;
-    writeln!(out, "reduced to  {vertices} vertices, {edges} edges")?;
-    writeln!(out, "plan width  {width}")?;
-    writeln!(out, "passes      {passes}")?;
-    writeln!(out, "time        {}", rough_time(forecast.seconds))?;
-    writeln!(out, "memory      {}", rough_size(forecast.bytes))?;
+    let mut lines = vec![
+        format!("read        {reading}"),
+        format!("open cells  {open_cells}"),
+        format!("loops       {loops}"),
+        format!("reduced to  {vertices} vertices, {edges} edges"),
+        format!("plan width  {width}"),
+        format!("passes      {passes}"),
+        format!("time        {}", rough_time(forecast.seconds)),
+        format!("memory      {}", rough_size(forecast.bytes)),
+    ];
     if !forecast.fits {
-        writeln!(out, "\nThe count is out of reach in the memory at hand; {WHEN_TOO_WIDE}")?;
+        lines.push(format!("\nThe count is out of reach in the memory at hand; {WHEN_TOO_WIDE}"));
     }
-    Ok(())
+    lines.join("\n")
 }
 
 fn write_json(out: &mut dyn Write, reading: &Reading, forecast: &Forecast) -> io::Result<()> {
     let Reading { maze, src, dst, .. } = reading;
     let Forecast { open_cells, loops, vertices, edges, width, passes, fits, .. } = forecast;
-    write!(out, r#"{{"rows":{},"cols":{},"src":[{src}],"dst":[{dst}],"#, maze.rows(), maze.cols())?;
+    let (rows, cols) = (maze.rows(), maze.cols());
+    write!(out, r#"{{"rows":{rows},"cols":{cols},"src":[{src}],"dst":[{dst}],"#)?;
     write!(out, r#""open_cells":{open_cells},"loops":{loops},"vertices":{vertices},"#)?;
     write!(out, r#""edges":{edges},"width":{width},"passes":{passes},"fits":{fits},"#)?;
     let (seconds, bytes) = (json_number(forecast.seconds), json_number(forecast.bytes.ceil()));

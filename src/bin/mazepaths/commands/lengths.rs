@@ -2,8 +2,9 @@
 
 use crate::args::Common;
 use crate::job::Job;
+use crate::output;
 use crate::render::chart;
-use crate::{output, terminal};
+use crate::terminal::Window;
 
 pub fn run(args: &Common) -> anyhow::Result<()> {
     Job::run(args, false, |job| {
@@ -12,8 +13,8 @@ pub fn run(args: &Common) -> anyhow::Result<()> {
             job.explain_zero();
             return Ok(());
         }
-        output::print(|out| match (job.json, terminal::stdout_width()) {
-            (false, Some(columns)) => chart::write(out, &counts, columns),
+        output::print(|out| match (job.json, Window::of_stdout()) {
+            (false, Some(window)) => chart::write(out, &counts, window.columns),
             (false, None) => {
                 counts.iter().try_for_each(|(length, count)| writeln!(out, "{length}\t{count}"))
             }

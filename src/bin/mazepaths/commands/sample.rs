@@ -1,11 +1,9 @@
 //! `sample`: uniformly random paths.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, IsTerminal};
 
 use crate::args::Sample;
 use crate::job::Job;
-use crate::render::path::PathWriter;
 use crate::{output, stop, terminal};
 
 pub fn run(args: &Sample) -> anyhow::Result<()> {
@@ -16,10 +14,10 @@ pub fn run(args: &Sample) -> anyhow::Result<()> {
         stop::finish_work();
         if paths.is_empty() {
             job.explain_zero();
-        } else if args.seed.is_none() && io::stderr().is_terminal() {
-            terminal::say("note", format_args!("--seed {seed} repeats this draw"));
+        } else if args.seed.is_none() {
+            terminal::mention("note", format_args!("--seed {seed} repeats this draw"));
         }
-        let mut writer = PathWriter::new(&job.reading.maze, args.show, job.json);
+        let mut writer = job.path_writer(args.show);
         let mut text = Vec::new();
         output::print(|out| {
             paths.iter().try_for_each(|path| {

@@ -8,7 +8,7 @@
 //!                 +---+---+
 //! ```
 
-use mazepaths::{Cell, Maze, Move};
+use mazepaths::{Cell, Maze, Move, Path};
 
 /// Whether a thin wall parts the open `cell` from an open neighbour towards `side`.
 pub fn is_thin_wall(maze: &Maze, cell: Cell, side: Move) -> bool {
@@ -21,29 +21,54 @@ pub fn has_thin_walls(maze: &Maze) -> bool {
     cells((maze.rows(), maze.cols())).any(walled)
 }
 
+/// How much room each cell gets.
+#[derive(Clone, Copy)]
+pub enum Pattern {
+    Packed,
+    Spaced,
+    Rooms,
+}
+
+impl Pattern {
+    /// Spaced out, if that takes no more than `columns` and there are no thin walls to show.
+    pub fn of(maze: &Maze, columns: usize) -> Self {
+        match has_thin_walls(maze) {
+            true => Self::Rooms,
+            false if 2 * maze.cols() - 1 <= columns => Self::Spaced,
+            false => Self::Packed,
+        }
+    }
+
+    /// The rows and columns of cells that fit in so much text, and one of each at least.
+    pub fn cells_within(self, lines: usize, columns: usize) -> (usize, usize) {
+        let (rows, cols) = match self {
+            Self::Packed => (lines, columns),
+            Self::Spaced => (lines, columns.div_ceil(2)),
+            Self::Rooms => (lines.saturating_sub(1) / 2, columns.saturating_sub(1) / 4),
+        };
+        (rows.max(1), cols.max(1))
+    }
+}
+
 /// ASCII lines of equal length, in which each cell has one byte.
 pub struct Drawing {
     pub text: Vec<u8>,
     /// The rows and columns of the maze that are drawn.
-    pub size: (usize, usize),
+    size: (usize, usize),
     /// The place of the first cell, and the distances to the next row and column.
     first: usize,
     strides: (usize, usize),
 }
 
 impl Drawing {
-    pub fn of(maze: &Maze) -> Self {
-        Self::within(maze, usize::MAX, usize::MAX)
-    }
-
-    /// The top left of the maze: at most `rows` of it, in lines of at most `columns`.
-    pub fn within(maze: &Maze, rows: usize, columns: usize) -> Self {
-        let size = |cols: usize| (maze.rows().min(rows), maze.cols().min(cols.max(1)));
-        if has_thin_walls(maze) {
-            return Self::rooms(maze, size(columns.saturating_sub(1) / 4));
+    /// So many rows and columns of the maze, from its top left.
+    pub fn of(maze: &Maze, pattern: Pattern, size: (usize, usize)) -> Self {
+        let symbol = |cell| if maze.is_open(cell) { b'.' } else { b'#' };
+        match pattern {
+            Pattern::Packed => Self::grid(size, 1, symbol),
+            Pattern::Spaced => Self::grid(size, 2, symbol),
+            Pattern::Rooms => Self::rooms(maze, size),
         }
-        let pitch = if 2 * maze.cols() - 1 <= columns { 2 } else { 1 };
-        Self::grid(size(columns), pitch, |cell| if maze.is_open(cell) { b'.' } else { b'#' })
     }
 
     /// A symbol for each cell, `pitch` columns apart.
@@ -75,8 +100,19 @@ impl Drawing {
     }
 
     /// Where in the text `cell` is, which must be drawn.
-    pub fn place(&self, cell: Cell) -> usize {
+    fn place(&self, cell: Cell) -> usize {
         self.first + cell.row * self.strides.0 + cell.col * self.strides.1
+    }
+
+    /// Calls `visit` with the place of each cell that `path` leaves and the move that it makes
+    /// there, and returns the place where it ends. The whole path must be drawn.
+    pub fn trace(&self, path: &Path, mut visit: impl FnMut(usize, Move)) -> usize {
+        let (line, pitch) = (self.strides.0.cast_signed(), self.strides.1.cast_signed());
+        let strides = Move::ALL.map(Move::offset).map(|(down, right)| down * line + right * pitch);
+        path.moves().iter().fold(self.place(path.start()), |place, &step| {
+            visit(place, step);
+            place.wrapping_add_signed(strides[step as usize])
+        })
     }
 
     /// Puts `symbol` on `cell`, if that is drawn.

@@ -1,5 +1,6 @@
 //! From answers to text and pictures. Nothing here computes, or knows where its bytes go.
 
+mod cell_list;
 pub mod chart;
 pub mod drawing;
 pub mod heat;

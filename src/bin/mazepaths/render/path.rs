@@ -2,7 +2,8 @@
 
 use mazepaths::{Maze, Move, Path};
 
-use super::drawing::Drawing;
+use super::cell_list::CellList;
+use super::drawing::{Drawing, Pattern};
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum Style {
@@ -20,9 +21,9 @@ pub enum Style {
 enum Form {
     Matrix(Drawing),
     Moves,
-    Cells,
+    Cells(CellList),
     Arrows(Drawing),
-    Json,
+    Json(CellList),
 }
 
 /// Writes paths one after another, and numbers them.
@@ -32,13 +33,15 @@ pub struct PathWriter {
 }
 
 impl PathWriter {
-    pub fn new(maze: &Maze, style: Style, json: bool) -> Self {
+    /// Arrows are packed closer if they would be wider than `columns`.
+    pub fn new(maze: &Maze, style: Style, json: bool, columns: usize) -> Self {
+        let size = (maze.rows(), maze.cols());
         let form = match style {
-            _ if json => Form::Json,
-            Style::Matrix => Form::Matrix(Drawing::grid((maze.rows(), maze.cols()), 2, |_| b'0')),
+            _ if json => Form::Json(CellList::new(maze, "],[")),
+            Style::Matrix => Form::Matrix(Drawing::grid(size, 2, |_| b'0')),
             Style::Moves => Form::Moves,
-            Style::Cells => Form::Cells,
-            Style::Arrows => Form::Arrows(Drawing::of(maze)),
+            Style::Cells => Form::Cells(CellList::new(maze, " ")),
+            Style::Arrows => Form::Arrows(Drawing::of(maze, Pattern::of(maze, columns), size)),
         };
         Self { form, written: 0 }
     }
@@ -47,22 +50,24 @@ impl PathWriter {
         self.written += 1;
         match &self.form {
             Form::Moves => push_moves(out, path),
-            Form::Cells => push_cells(out, path, b" "),
+            Form::Cells(cells) => cells.push(out, path),
             Form::Matrix(zeros) => {
                 self.push_title(out, path);
                 let start = out.len();
                 out.extend_from_slice(&zeros.text);
-                path.cells().for_each(|cell| out[start + zeros.place(cell)] = b'1');
+                let text = &mut out[start..];
+                let end = zeros.trace(path, |place, _| text[place] = b'1');
+                text[end] = b'1';
             }
             Form::Arrows(maze) => {
                 self.push_title(out, path);
                 push_arrows(out, maze, path);
             }
-            Form::Json => {
+            Form::Json(cells) => {
                 out.extend_from_slice(br#"{"moves":""#);
                 push_moves(out, path);
                 out.extend_from_slice(br#"","cells":[["#);
-                push_cells(out, path, b"],[");
+                cells.push(out, path);
                 out.extend_from_slice(b"]]}");
             }
         }
@@ -71,7 +76,7 @@ impl PathWriter {
 
     fn push_title(&self, out: &mut Vec<u8>, path: &Path) {
         out.extend_from_slice(b"path ");
-        push_number(out, self.written);
+        out.extend_from_slice(itoa::Buffer::new().format(self.written).as_bytes());
         out.extend_from_slice(b": ");
         push_moves(out, path);
         out.push(b'\n');
@@ -81,16 +86,34 @@ impl PathWriter {
 /// The maze with, on each cell of the path, the move that leaves it, and `E` on the last.
 fn push_arrows(out: &mut Vec<u8>, maze: &Drawing, path: &Path) {
     const ARROWS: [&str; 4] = ["↓", "←", "→", "↑"];
-    // An arrow is several bytes, so the move's number holds its place at first.
-    let mut text = maze.text.clone();
-    let marks = path.moves().iter().map(|&step| step as u8).chain([b'E']);
-    path.cells().zip(marks).for_each(|(cell, mark)| text[maze.place(cell)] = mark);
-    for byte in text {
-        match ARROWS.get(usize::from(byte)) {
-            Some(arrow) => out.extend_from_slice(arrow.as_bytes()),
-            None => out.push(byte),
+    const BLOCK: usize = 32;
+    // An arrow is three bytes, so the move's number holds its place at first, and a bit for each
+    // byte of the text finds those places again in order.
+    let mut text = [&maze.text[..], &[0; BLOCK]].concat();
+    let mut is_arrow = vec![0_u64; text.len().div_ceil(64)];
+    let last = maze.trace(path, |place, step| {
+        text[place] = step as u8;
+        is_arrow[place / 64] |= 1 << (place % 64);
+    });
+    text[last] = b'E';
+    let (mut copied, mut end) = (0, out.len());
+    out.resize(end + text.len() + 2 * path.moves().len(), 0);
+    let drawn = &mut out[..];
+    for (word, mut bits) in is_arrow.into_iter().enumerate() {
+        while bits != 0 {
+            let place = 64 * word + bits.trailing_zeros() as usize;
+            // A block of fixed length is quicker to copy, and what it has too many is overwritten.
+            match place - copied {
+                ..=BLOCK => drawn[end..][..BLOCK].copy_from_slice(&text[copied..][..BLOCK]),
+                gap => drawn[end..][..gap].copy_from_slice(&text[copied..place]),
+            }
+            end += place - copied;
+            drawn[end..][..3].copy_from_slice(&ARROWS[usize::from(text[place])].as_bytes()[..3]);
+            (copied, end, bits) = (place + 1, end + 3, bits & (bits - 1));
         }
     }
+    out.truncate(end);
+    out.extend_from_slice(&text[copied..maze.text.len()]);
 }
 
 /// In whole blocks, the last of which overlaps the one before: a block takes a few vector
@@ -109,27 +132,4 @@ fn push_moves(out: &mut Vec<u8>, path: &Path) {
     }
     out.truncate(end - BLOCK);
     out.extend_from_slice(&last.map(letter));
-}
-
-#[inline]
-fn push_cells(out: &mut Vec<u8>, path: &Path, separator: &[u8]) {
-    for cell in path.cells() {
-        push_number(out, cell.row);
-        out.push(b',');
-        push_number(out, cell.col);
-        out.extend_from_slice(separator);
-    }
-    out.truncate(out.len() - separator.len());
-}
-
-/// Several times as fast as `write!`, which would dominate a listing.
-#[inline]
-fn push_number(out: &mut Vec<u8>, mut number: usize) {
-    let start = out.len();
-    while number >= 10 {
-        out.push(b'0' + (number % 10) as u8);
-        number /= 10;
-    }
-    out.push(b'0' + number as u8);
-    out[start..].reverse();
 }

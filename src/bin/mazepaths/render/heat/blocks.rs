@@ -95,7 +95,8 @@ pub fn write(out: &mut dyn Write, heat: &Heat, columns: usize, colours: Colours)
     }
     write_legend(out, heat, colours)?;
     if shrink > 1 {
-        writeln!(out, "Shrunk {shrink} times, keeping the hottest cells; --out FILE.png has all.")?;
+        let note = format!("Shrunk {shrink} times, keeping hot cells; --out FILE.png has all.");
+        writeln!(out, "{}", textwrap::fill(&note, columns))?;
     }
     Ok(())
 }

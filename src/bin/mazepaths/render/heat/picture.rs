@@ -20,17 +20,15 @@ const LARGEST_CELL: usize = 64;
 /// The least side of a cell that leaves room for a thin wall.
 const SMALLEST_ROOM: usize = 3;
 
-/// What an image format must be able to draw. Places are (x, y) of the top left corner.
+/// Across, then down.
+pub type Pixels = (usize, usize);
+
+/// What an image format must be able to draw. A thing is placed by its top left corner.
 pub trait Canvas {
-    fn rectangle(
-        &mut self,
-        at: (usize, usize),
-        size: (usize, usize),
-        shade: Shade,
-    ) -> io::Result<()>;
+    fn rectangle(&mut self, at: Pixels, size: Pixels, shade: Shade) -> io::Result<()>;
 
     /// `text` is the legend's own ASCII, and never the user's.
-    fn text(&mut self, at: (usize, usize), text: &str, shade: Shade) -> io::Result<()>;
+    fn text(&mut self, at: Pixels, text: &str, shade: Shade) -> io::Result<()>;
 }
 
 pub struct Picture<'a> {
@@ -67,7 +65,7 @@ impl<'a> Picture<'a> {
         self.draw_legend(canvas, down + 2 * MARGIN)
     }
 
-    fn corner(&self, cell: Cell) -> (usize, usize) {
+    fn corner(&self, cell: Cell) -> Pixels {
         (self.left + cell.col * self.side, MARGIN + cell.row * self.side)
     }
 
@@ -76,11 +74,8 @@ impl<'a> Picture<'a> {
         let cells = (0..maze.cols()).map(|col| Cell::new(row, col));
         let shaded: Vec<_> = cells.clone().map(|cell| (cell, self.heat.shade(cell))).collect();
         for run in shaded.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1 != Shade::WALL) {
-            canvas.rectangle(
-                self.corner(run[0].0),
-                (run.len() * self.side, self.side),
-                run[0].1,
-            )?;
+            let (first, shade) = run[0];
+            canvas.rectangle(self.corner(first), (run.len() * self.side, self.side), shade)?;
         }
         // Each wall is drawn with the later of its two cells, so that nothing paints over it.
         let thickness = self.side.div_ceil(8);
@@ -129,7 +124,7 @@ impl<'a> Picture<'a> {
 
 fn draw_badge(
     canvas: &mut impl Canvas,
-    (x, y): (usize, usize),
+    (x, y): Pixels,
     letter: &str,
     shade: Shade,
 ) -> io::Result<()> {

@@ -3,18 +3,13 @@
 use std::io::{self, Write};
 
 use super::Heat;
-use super::picture::{Canvas, LETTER, Picture};
+use super::picture::{Canvas, LETTER, Picture, Pixels};
 use super::shade::Shade;
 
 struct Elements<'a>(&'a mut dyn Write);
 
 impl Canvas for Elements<'_> {
-    fn rectangle(
-        &mut self,
-        at: (usize, usize),
-        size: (usize, usize),
-        shade: Shade,
-    ) -> io::Result<()> {
+    fn rectangle(&mut self, at: Pixels, size: Pixels, shade: Shade) -> io::Result<()> {
         let ((x, y), (width, height), fill) = (at, size, hex(shade));
         writeln!(
             self.0,
@@ -22,7 +17,7 @@ impl Canvas for Elements<'_> {
         )
     }
 
-    fn text(&mut self, (left, top): (usize, usize), text: &str, shade: Shade) -> io::Result<()> {
+    fn text(&mut self, (left, top): Pixels, text: &str, shade: Shade) -> io::Result<()> {
         if text.is_empty() {
             return Ok(());
         }
