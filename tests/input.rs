@@ -259,10 +259,10 @@ fn space_is_floor_margin_or_padding() {
 #[test]
 fn a_few_characters_in_even_columns_need_a_size() {
     for (text, packed, spaced) in [
-        ("S #\n# E", ("2 3", SMALL), ("2 2", "10/01 0,0 1,1")),
-        ("S    \n    E", ("2 5", "11111/11111 0,0 1,4"), ("2 3", "111/111 0,0 1,2")),
-        ("S #  \n  E  ", ("2 5", "11011/11111 0,0 1,2"), ("2 3", "101/111 0,0 1,1")),
-        ("S  \n   \n  E", ("3 3", "111/111/111 0,0 2,2"), ("3 2", "11/11/11 0,0 2,1")),
+        ("S #\n# E", ("2x3", SMALL), ("2x2", "10/01 0,0 1,1")),
+        ("S    \n    E", ("2x5", "11111/11111 0,0 1,4"), ("2x3", "111/111 0,0 1,2")),
+        ("S #  \n  E  ", ("2x5", "11011/11111 0,0 1,2"), ("2x3", "101/111 0,0 1,1")),
+        ("S  \n   \n  E", ("3x3", "111/111/111 0,0 2,2"), ("3x2", "11/11/11 0,0 2,1")),
     ] {
         for (size, maze) in [packed, spaced] {
             assert_refuses(text, "", &["spacing", &format!("'{size}'")]);
@@ -274,11 +274,11 @@ fn a_few_characters_in_even_columns_need_a_size() {
 #[test]
 fn labels_that_look_like_cells_are_asked_about() {
     for (text, labels, size, cells) in [
-        ("0,1\n1,1\n0,1", "header", "3 2", "01/11/01 0,0 2,1"),
-        (" 0  1\n 1  1", "header", "2 2", "01/11 0,0 1,1"),
-        ("0\n1\n1", "header", "3 1", "0/1/1 0,0 2,0"),
-        ("0;1;1\n1;0;1", "index", "2 3", "011/101 0,0 1,2"),
-        ("0,1,1,1", "index", "1 4", "0111 0,0 0,3"),
+        ("0,1\n1,1\n0,1", "header", "3x2", "01/11/01 0,0 2,1"),
+        (" 0  1\n 1  1", "header", "2x2", "01/11 0,0 1,1"),
+        ("0\n1\n1", "header", "3x1", "0/1/1 0,0 2,0"),
+        ("0;1;1\n1;0;1", "index", "2x3", "011/101 0,0 1,2"),
+        ("0,1,1,1", "index", "1x4", "0111 0,0 0,3"),
     ] {
         assert_refuses(text, "", &["line 1", labels, &format!("'{size}'")]);
         assert_reads(&format!("{size}\n{text}"), "", cells);
@@ -296,7 +296,7 @@ fn labels_that_look_like_cells_are_asked_about() {
 #[test]
 fn a_separator_may_end_each_row_unless_a_label_stands_after_it() {
     for text in ["1,1,0,\n0,1,1,", "north,east,south,\n1,1,0,\n0,1,1,", "A maze\n1;1;0;\n0;1;1;"] {
-        assert_eq!(read(text, "").unwrap(), read("110\n011", "").unwrap(), "{text}");
+        assert_reads(text, "", SMALL);
     }
     for text in ["north,east,south\n1,1,\n0,1,", ",x,y,z\n0,1,1,\n1,0,1,", "0,1,2\n1,1,\n0,1,"] {
         assert_refuses(text, "", &["empty", "compare line 1"]);
@@ -323,6 +323,7 @@ fn doubts_are_noted() {
     assert_eq!(read("11\n11\n\n11\n11", "").unwrap().notes, [Note::GapBeforeRow(2)]);
     assert_eq!(read("11\n\n11\n\n11", "").unwrap().notes, []);
     assert_eq!(read("0 1 2\n0 0 0", "--open 0").unwrap().notes, [Note::LabelsLeftOut]);
+    assert_eq!(read("1,1,\n0,1,", "").unwrap().notes, [Note::EmptyColumn]);
     assert_reads("0 1 2\n0 0 0", "--open 0 --dst 2", "101/111 0,0 0,2");
 }
 

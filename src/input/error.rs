@@ -114,12 +114,12 @@ pub enum Problem {
     Stray(Quoted),
     #[error(
         "the first {part} may be cells, or {labels} as pandas writes it; if it is cells, put the \
-         size, '{rows} {cols}', on a line above the grid, and if not, delete it"
+         size, '{rows}x{cols}', on a line above the grid, and if not, delete it"
     )]
     CellsOrLabels { part: &'static str, labels: &'static str, rows: usize, cols: usize },
     #[error(
         "every second column is blank, which may be floor or only spacing; put the size on a line \
-         above the picture: '{rows} {packed}' if it is floor, or '{rows} {}' if it is spacing",
+         above the picture: '{rows}x{packed}' if it is floor, or '{rows}x{}' if it is spacing",
         packed.div_ceil(2)
     )]
     FloorOrSpacing { rows: usize, packed: usize },

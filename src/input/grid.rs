@@ -72,41 +72,27 @@ pub struct GridBuilder {
     grid: Grid,
     row_start: usize,
     first_row: Option<Spot>,
-    /// The code of each symbol of one byte, which spares nearly every cell a hash.
-    by_byte: [Option<u8>; 256],
-    by_text: FxHashMap<String, u8>,
-    /// As `by_byte`, but `UNSETTLED` until a symbol has both its spots and so needs only its code.
+    code_of: FxHashMap<String, u8>,
+    /// The code of each symbol of one byte that has both its spots, and so needs nothing more.
     settled: [u8; 256],
 }
 
 impl GridBuilder {
     pub fn new() -> Self {
-        let mut by_byte = [None; 256];
-        by_byte[usize::from(b'0')] = Some(0);
-        by_byte[usize::from(b'1')] = Some(1);
         let grid = Grid::of_flags(Kind::Numbers, 0, Vec::new());
-        let (by_text, settled) = (FxHashMap::default(), [UNSETTLED; 256]);
-        Self { grid, row_start: 0, first_row: None, by_byte, by_text, settled }
+        let code_of = grid.symbols.iter().map(|symbol| symbol.text.clone()).zip(0..).collect();
+        Self { grid, row_start: 0, first_row: None, code_of, settled: [UNSETTLED; 256] }
     }
 
     /// Adds a cell that holds `symbol` and is written at the start of `source`.
     #[inline]
     pub fn push(&mut self, symbol: &str, source: &str) -> Result<(), Fault> {
-        let known = match symbol.as_bytes() {
-            &[byte] => self.by_byte[usize::from(byte)],
-            _ => self.by_text.get(symbol).copied(),
-        };
-        let code = match known {
-            Some(code) => code,
-            None => self.add_symbol(symbol).map_err(|problem| problem.at(source))?,
-        };
-        let spots = &mut self.grid.symbols[usize::from(code)].spots;
-        if spots[1].is_none() {
-            spots[usize::from(spots[0].is_some())] = Some(Spot::of(source));
-            if let (&[byte], Some(_)) = (symbol.as_bytes(), spots[1]) {
-                self.settled[usize::from(byte)] = code;
+        let code = match *symbol.as_bytes() {
+            [byte] if self.settled[usize::from(byte)] != UNSETTLED => {
+                self.settled[usize::from(byte)]
             }
-        }
+            _ => self.sight(symbol, source)?,
+        };
         self.grid.codes.push(code);
         Ok(())
     }
@@ -139,6 +125,20 @@ impl GridBuilder {
         Ok(())
     }
 
+    /// The code of `symbol`, which gets `source` as a spot if it lacks one.
+    fn sight(&mut self, symbol: &str, source: &str) -> Result<u8, Fault> {
+        let code = match self.code_of.get(symbol) {
+            Some(&code) => code,
+            None => self.add_symbol(symbol).map_err(|problem| problem.at(source))?,
+        };
+        let spots = &mut self.grid.symbols[usize::from(code)].spots;
+        spots[usize::from(spots[0].is_some())].get_or_insert(Spot::of(source));
+        if let (&[byte], Some(_)) = (symbol.as_bytes(), spots[1]) {
+            self.settled[usize::from(byte)] = code;
+        }
+        Ok(code)
+    }
+
     /// Refuses what would be a mistake even where an option covers "all other symbols".
     #[cold]
     fn add_symbol(&mut self, symbol: &str) -> Result<u8, Problem> {
@@ -158,10 +158,7 @@ impl GridBuilder {
         }
         let code = u8::try_from(self.grid.symbols.len()).map_err(|_| Problem::TooManySymbols)?;
         self.grid.symbols.push(Symbol { text: symbol.into(), spots: [None; 2] });
-        match symbol.as_bytes() {
-            &[byte] => self.by_byte[usize::from(byte)] = Some(code),
-            _ => drop(self.by_text.insert(symbol.into(), code)),
-        }
+        self.code_of.insert(symbol.into(), code);
         Ok(code)
     }
 

@@ -91,8 +91,8 @@ impl Marks {
             }
         }
         let letters = whole.as_flattened().iter().map(|mark| mark.symbol);
-        self.symbols
-            .extend(letters.flat_map(|letter| [letter.to_uppercase(), letter.to_lowercase()]));
+        let both_cases = |letter: &str| [letter.to_uppercase(), letter.to_lowercase()];
+        self.symbols.extend(letters.flat_map(both_cases));
         Ok(true)
     }
 

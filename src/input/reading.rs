@@ -54,6 +54,8 @@ pub enum Note {
     GapBeforeRow(usize),
     /// A first row or column that counts up was taken for labels, though it could be cells.
     LabelsLeftOut,
+    /// Every row ends in a comma or a semicolon, which was taken for its end and not for a cell.
+    EmptyColumn,
     /// Space is floor and no wall surrounds the picture, so blanks leave its size in doubt.
     BlanksInDoubt {
         /// The rows that were read.
@@ -161,6 +163,9 @@ impl fmt::Display for Note {
             Self::LabelsLeftOut => f.write_str(
                 "the first row or column counts up, so it is taken for labels; \
                  if it is cells, list their symbols in --open or --wall",
+            ),
+            Self::EmptyColumn => f.write_str(
+                "every row ends in a separator; if a last column of cells is missing, fill it in",
             ),
             Self::BlanksInDoubt { rows, cols } => write!(
                 f,

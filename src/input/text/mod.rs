@@ -1,4 +1,11 @@
 //! Tells which kind of text a maze is written in, and hands it to that kind's reader.
+//!
+//! | Step | Modules |
+//! |---|---|
+//! | Cut text into pieces | `lines`, `fields`, `tokens`, `digits`, `posts` |
+//! | Tell the form, and the rows from the rest | `code`, `sample`, `layout`, `prose`, `size` |
+//! | Find the cells among the rows | `labels`, `outline`, `ink`, `frame` |
+//! | Read them | `moving_ai`, `list`, and through `rows`: `table`, `picture`, `drawing` |
 
 mod code;
 mod digits;

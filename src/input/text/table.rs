@@ -43,6 +43,9 @@ pub fn read(text: &str, size: &Size, layout: &Layout) -> Result<Grid, Fault> {
     if (labels.header_lines > 0) != labels.has_index && layout.options.has_legend() {
         grid.notes.push(Note::LabelsLeftOut);
     }
+    if layout.form == Form::Table && rows.clone().flatten().all(|row| row.ends_with([',', ';'])) {
+        grid.notes.push(Note::EmptyColumn);
+    }
     grid.notes.extend(uneven_gap(rows.map(|row| row.is_some()).skip(labels.header_lines)));
     Ok(grid)
 }
