@@ -1,12 +1,13 @@
 //! What every reader makes: a rectangle of symbols, not yet told into open cells and walls.
 
+use memchr::{memchr, memchr_iter};
 use rustc_hash::FxHashMap;
 
 use super::error::{Fault, Problem};
 use super::place::Spot;
 use super::reading::{Kind, Note};
-use super::symbol;
-use crate::{Cell, Maze, Moves};
+use super::symbol::{self, characters};
+use crate::model::{Cell, Maze, Moves};
 
 pub struct Grid {
     pub kind: Kind,
@@ -28,7 +29,7 @@ pub struct Symbol {
 
 #[derive(Default)]
 pub struct ThinWalls {
-    /// Row by row, the sides of each room that are shut.
+    /// Row by row, the sides of each room that are shut. A wall is on both of its rooms.
     pub shut: Vec<Moves>,
     /// The room behind each gap in the outer wall, in reading order.
     pub gaps: Vec<Cell>,
@@ -49,12 +50,14 @@ impl Grid {
         &self.symbols[usize::from(self.codes[cell.row * self.cols + cell.col])]
     }
 
-    /// The cells whose symbol passes `test`, in reading order.
-    pub fn cells_with(&self, test: impl Fn(&str) -> bool) -> impl Iterator<Item = Cell> {
-        let passes: Vec<bool> = self.symbols.iter().map(|symbol| test(&symbol.text)).collect();
-        let codes = if passes.contains(&true) { &self.codes[..] } else { &[] };
-        let found = codes.iter().enumerate().filter(move |&(_, &code)| passes[usize::from(code)]);
-        found.map(|(index, _)| Cell::new(index / self.cols, index % self.cols))
+    /// The first cells whose symbol passes `test`, in reading order.
+    pub fn cells_with(&self, test: impl Fn(&str) -> bool, most: usize) -> Vec<Cell> {
+        let codes = (0..=u8::MAX).zip(&self.symbols).filter(|(_, symbol)| test(&symbol.text));
+        let places = codes.flat_map(|(code, _)| memchr_iter(code, &self.codes).take(most));
+        let mut found: Vec<usize> = places.collect();
+        found.sort_unstable();
+        found.truncate(most);
+        found.into_iter().map(|index| Cell::new(index / self.cols, index % self.cols)).collect()
     }
 }
 
@@ -62,42 +65,78 @@ pub fn check_size(rows: usize, cols: usize) -> Result<(), Problem> {
     if rows.saturating_mul(cols) > Maze::MAX_CELLS { Err(Problem::TooManyCells) } else { Ok(()) }
 }
 
+const UNSETTLED: u8 = u8::MAX;
+
 /// Collects cells row by row, and holds every row to the length of the first.
 pub struct GridBuilder {
     grid: Grid,
     row_start: usize,
     first_row: Option<Spot>,
-    /// The code of each symbol of one byte, which spares nearly every cell a hash.
-    by_byte: [Option<u8>; 256],
-    by_text: FxHashMap<String, u8>,
+    code_of: FxHashMap<String, u8>,
+    /// The code of each symbol of one byte that has both its spots, and so needs nothing more.
+    settled: [u8; 256],
 }
 
 impl GridBuilder {
     pub fn new() -> Self {
-        let mut by_byte = [None; 256];
-        by_byte[usize::from(b'0')] = Some(0);
-        by_byte[usize::from(b'1')] = Some(1);
         let grid = Grid::of_flags(Kind::Numbers, 0, Vec::new());
-        Self { grid, row_start: 0, first_row: None, by_byte, by_text: FxHashMap::default() }
+        let code_of = grid.symbols.iter().map(|symbol| symbol.text.clone()).zip(0..).collect();
+        Self { grid, row_start: 0, first_row: None, code_of, settled: [UNSETTLED; 256] }
     }
 
     /// Adds a cell that holds `symbol` and is written at the start of `source`.
     #[inline]
     pub fn push(&mut self, symbol: &str, source: &str) -> Result<(), Fault> {
-        let known = match symbol.as_bytes() {
-            &[byte] => self.by_byte[usize::from(byte)],
-            _ => self.by_text.get(symbol).copied(),
+        let code = match *symbol.as_bytes() {
+            [byte] if self.settled[usize::from(byte)] != UNSETTLED => {
+                self.settled[usize::from(byte)]
+            }
+            _ => self.sight(symbol, source)?,
         };
-        let code = match known {
-            Some(code) => code,
+        self.grid.codes.push(code);
+        Ok(())
+    }
+
+    /// Adds a cell for the first character of `text` and for each that is `step` further on.
+    pub fn push_characters(&mut self, text: &str, step: usize) -> Result<(), Fault> {
+        if text.is_ascii() {
+            let (codes, bytes) = (&mut self.grid.codes, text.as_bytes());
+            let (start, settled) = (codes.len(), &self.settled);
+            codes.resize(start + bytes.len().div_ceil(step), 0);
+            for (code, &byte) in codes[start..].iter_mut().zip(bytes.iter().step_by(step)) {
+                *code = settled[usize::from(byte)];
+            }
+            if memchr(UNSETTLED, &codes[start..]).is_none() {
+                return Ok(());
+            }
+            codes.truncate(start);
+        }
+        characters(text).step_by(step).try_for_each(|cell| {
+            let is_space = cell != "\t" && cell.starts_with(char::is_whitespace);
+            self.push(if is_space { " " } else { cell }, cell)
+        })
+    }
+
+    /// Adds `count` cells that hold a space, though nothing is written for them at `source`.
+    pub fn push_spaces(&mut self, count: usize, source: &str) -> Result<(), Fault> {
+        let end = self.grid.codes.len() + count;
+        (0..count.min(2)).try_for_each(|_| self.push(" ", source))?;
+        self.grid.codes.resize(end, self.settled[usize::from(b' ')]);
+        Ok(())
+    }
+
+    /// The code of `symbol`, which gets `source` as a spot if it lacks one.
+    fn sight(&mut self, symbol: &str, source: &str) -> Result<u8, Fault> {
+        let code = match self.code_of.get(symbol) {
+            Some(&code) => code,
             None => self.add_symbol(symbol).map_err(|problem| problem.at(source))?,
         };
         let spots = &mut self.grid.symbols[usize::from(code)].spots;
-        if spots[1].is_none() {
-            spots[usize::from(spots[0].is_some())] = Some(Spot::of(source));
+        spots[usize::from(spots[0].is_some())].get_or_insert(Spot::of(source));
+        if let (&[byte], Some(_)) = (symbol.as_bytes(), spots[1]) {
+            self.settled[usize::from(byte)] = code;
         }
-        self.grid.codes.push(code);
-        Ok(())
+        Ok(code)
     }
 
     /// Refuses what would be a mistake even where an option covers "all other symbols".
@@ -119,10 +158,7 @@ impl GridBuilder {
         }
         let code = u8::try_from(self.grid.symbols.len()).map_err(|_| Problem::TooManySymbols)?;
         self.grid.symbols.push(Symbol { text: symbol.into(), spots: [None; 2] });
-        match symbol.as_bytes() {
-            &[byte] => self.by_byte[usize::from(byte)] = Some(code),
-            _ => drop(self.by_text.insert(symbol.into(), code)),
-        }
+        self.code_of.insert(symbol.into(), code);
         Ok(code)
     }
 
