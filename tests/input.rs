@@ -276,13 +276,17 @@ fn labels_that_look_like_cells_are_asked_about() {
     for (text, labels, size, cells) in [
         ("0,1\n1,1\n0,1", "header", "3x2", "01/11/01 0,0 2,1"),
         (" 0  1\n 1  1", "header", "2x2", "01/11 0,0 1,1"),
-        ("0\n1\n1", "header", "3x1", "0/1/1 0,0 2,0"),
         ("0;1;1\n1;0;1", "index", "2x3", "011/101 0,0 1,2"),
         ("0,1,1,1", "index", "1x4", "0111 0,0 0,3"),
     ] {
         assert_refuses(text, "", &["line 1", labels, &format!("'{size}'")]);
         assert_reads(&format!("{size}\n{text}"), "", cells);
+        for flags in ["--open 1", "--src 0,0"] {
+            assert_reads(text, flags, cells);
+            assert_eq!(read(text, flags).unwrap().notes, [Note::LabelsKept]);
+        }
     }
+    assert_reads("0\n1\n1", "", "0/1/1 0,0 2,0");
     assert_reads("0 1\n1 1", "", "01/11 0,0 1,1");
     assert_reads("0,0\n1,1\n1,1", "", "00/11/11 0,0 2,1");
     for text in ["0\nTrue\nTrue", "0\n1.0\n1.0", ",0\n0,1\n1,1"] {

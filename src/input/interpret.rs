@@ -71,7 +71,7 @@ fn doubt_the_floor(mut reading: Reading, options: &ReadOptions) -> Result<Readin
     let is_in_doubt = reading.kind == Kind::Numbers && !options.has_legend();
     let inverse = reading.inverse().filter(|_| is_in_doubt);
     if let Some(reason) = inverse.and_then(|inverse| inverse.sign(reading.src, reading.dst)) {
-        if options.src.is_none() && options.dst.is_none() {
+        if !options.has_an_end() {
             return Err(Problem::ZeroMayBeFloor(reason).into());
         }
         reading.notes.push(Note::ZeroMayBeFloor(reason));

@@ -96,6 +96,10 @@ impl ReadOptions {
     }
 
     /// Whether the caller, and not the kind of file, says what is open.
+    pub(super) fn has_an_end(&self) -> bool {
+        self.src.is_some() || self.dst.is_some()
+    }
+
     pub(super) fn has_legend(&self) -> bool {
         !(self.open.is_empty() && self.wall.is_empty())
     }

@@ -5,6 +5,7 @@ use super::prose::{has_word, is_rule};
 use crate::input::error::{Fault, Problem};
 use crate::input::grid::Grid;
 use crate::input::options::ReadOptions;
+use crate::input::reading::Note;
 use crate::input::symbol::{canonical, is_mark, is_single, is_spelled_out};
 
 /// The labels that a table plainly has.
@@ -42,24 +43,29 @@ impl Labels {
     }
 }
 
-/// Refuses the `rows` of a `grid` that are also what pandas writes for a thinner one: labels that
-/// stop at 0 or 1 look just like cells.
-pub fn refuse_lookalikes<'t>(
+/// Whether the `rows` of a `grid` are also what pandas writes for a thinner one: labels that stop at
+/// 0 or 1 look just like cells. Whoever gave no option at all is asked; others are told.
+pub fn doubt_lookalikes<'t>(
     rows: impl Iterator<Item = &'t str> + Clone,
     grid: &Grid,
-) -> Result<(), Fault> {
+    options: &ReadOptions,
+) -> Result<Option<Note>, Fault> {
     let first = rows.clone().next().unwrap_or_default();
     // Single spaces are how people and contests write cells, and no default of a data frame.
     if grid.cols > 1 && separator_of(first).is_none() && !first.contains("  ") {
-        return Ok(());
+        return Ok(None);
     }
     let (part, labels) = if grid.rows() > 1 && are_bits_from_zero(fields(first)) {
         ("row", "a header")
     } else if grid.cols > 1 && are_bits_from_zero(rows.map(first_field)) {
         ("column", "an index")
     } else {
-        return Ok(());
+        return Ok(None);
     };
+    // A lone column is also a packed grid, which has no labels.
+    if grid.cols == 1 || options.has_legend() || options.has_an_end() {
+        return Ok(Some(Note::LabelsKept));
+    }
     Err(Problem::CellsOrLabels { part, labels, rows: grid.rows(), cols: grid.cols }.at(first))
 }
 

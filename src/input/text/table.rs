@@ -1,7 +1,7 @@
 //! Rows of cells, one row on each line: packed digits, CSV and its kin.
 
 use super::fields::{Fields, is_void};
-use super::labels::{Labels, refuse_lookalikes};
+use super::labels::{Labels, doubt_lookalikes};
 use super::layout::Layout;
 use super::lines::{is_blank, lines, uneven_gap, unquoted};
 use super::prose::without_comment;
@@ -37,7 +37,7 @@ pub fn read(text: &str, size: &Size, layout: &Layout) -> Result<Grid, Fault> {
     }
     let mut grid = builder.finish_by_symbols()?;
     if labels == Labels::default() && !size.is_stated() {
-        refuse_lookalikes(rows.clone().flatten(), &grid)?;
+        grid.notes.extend(doubt_lookalikes(rows.clone().flatten(), &grid, layout.options)?);
     }
     // Without a legend, the labels would be unknown symbols, so they cannot have been cells.
     if (labels.header_lines > 0) != labels.has_index && layout.options.has_legend() {
