@@ -3,7 +3,7 @@
 use crate::job::{Job, count, job};
 use crate::maze::Format;
 use crate::peers::Peer::{
-    BreadthFirstSearch, GgCount, Graphillion, Petgraph, PythonRowLoop, TdZdd, Tldc,
+    BreadthFirstSearch, GgCount, Graphillion, Library, Petgraph, PythonRowLoop, TdZdd, Tldc,
 };
 use crate::row::Baseline::{OtherJob, SameCount, StartUp};
 use crate::row::{Row, row};
@@ -25,6 +25,7 @@ pub fn rows() -> Vec<Row> {
         ("commands", commands()),
         ("styles", styles()),
         ("inputs", inputs()),
+        ("library", library()),
     ];
     let label =
         |(group, rows): (_, Vec<Row>)| rows.into_iter().map(move |row| Row { group, ..row });
@@ -48,7 +49,11 @@ fn squares() -> Vec<Row> {
         row(count("open 14 14")).against(GgCount).aim(Faster(2.0)),
         row(count("open 16 16")).against(GgCount).aim(Faster(5.0)),
         row(count("open 18 18")).against(GgCount).aim(Faster(10.0)).aim(NoMoreMemory),
+        row(count("open 19 18")).against(GgCount).aim(Faster(10.0)).aim(NoMoreMemory),
+        row(count("open 19 19")).against(GgCount).aim(Faster(10.0)).aim(NoMoreMemory),
         row(count("open 20 20")).against(GgCount).aim(Faster(10.0)).aim(NoMoreMemory),
+        beside_count(count("open 18 18").between((0, 0), (0, 17))),
+        beside_count(count("open 18 18").between((0, 0), (5, 17))),
     ]
 }
 
@@ -199,6 +204,9 @@ fn commands() -> Vec<Row> {
         beside_count(job("rooms 63 63 7 1", "sample -n 1000 --seed 1 --show=moves")),
         beside_count(job("scatter 24 24 20 1", "lengths")),
         beside_count(job("open 1000 8", "sample -n 100 --seed 1 --show=moves")),
+        beside_count(job("open 1000 8", "heatmap")),
+        beside_count(job("open 300 6", "lengths")),
+        row(job("open 6 6", "sample -n 1000000 --seed 1 --show=moves")),
         beside_count(job("braid 1001 1001 30 1", "lengths")),
         beside_count(job("braid 1001 1001 30 1", "heatmap")),
         beside_count(job("braid 1001 1001 30 1", "heatmap --json")),
@@ -232,6 +240,15 @@ fn inputs() -> Vec<Row> {
         .chain([packed().on_stdin()])
         .map(|job| row(job).against(SameCount(packed())))
         .collect()
+}
+
+fn library() -> Vec<Row> {
+    let commands = ["count", "lengths", "heatmap", "sample -n 1000 --seed 1 --show=moves"];
+    let small_and_large =
+        |command| ["open 4 4", "scatter 30 30 22 7"].map(|maze| job(maze, command));
+    let others = [count("braid 3163 3163 30 1"), job("open 6 6", "count --show=moves")];
+    let jobs = commands.into_iter().flat_map(small_and_large).chain(others);
+    jobs.map(|job| row(job).against(Library)).collect()
 }
 
 fn beside_count(job: Job) -> Row {

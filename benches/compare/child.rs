@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Subcommand;
 
 use crate::maze::{Format, Grid};
-use crate::peers::builtin;
+use crate::peers::{builtin, library};
 use crate::process::Invocation;
 
 #[derive(Subcommand)]
@@ -20,6 +20,12 @@ pub enum Task {
     RunPetgraph { file: PathBuf },
     #[command(hide = true)]
     RunSearch { file: PathBuf },
+    #[command(hide = true)]
+    RunLibrary {
+        file: PathBuf,
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
 }
 
 impl Task {
@@ -34,6 +40,9 @@ impl Task {
                 println!("{}", builtin::count_with_petgraph(&Grid::from_packed(&fs::read(file)?)));
             }
             Task::RunSearch { file } => println!("{}", builtin::count_reachable(fs::read(file)?)),
+            Task::RunLibrary { file, arguments } => {
+                println!("{}", library::last_line(file, arguments)?)
+            }
         }
         Ok(())
     }

@@ -95,11 +95,11 @@ impl ReadOptions {
         }
     }
 
-    /// Whether the caller, and not the kind of file, says what is open.
     pub(super) fn has_an_end(&self) -> bool {
         self.src.is_some() || self.dst.is_some()
     }
 
+    /// Whether the caller, and not the kind of file, says what is open.
     pub(super) fn has_legend(&self) -> bool {
         !(self.open.is_empty() && self.wall.is_empty())
     }

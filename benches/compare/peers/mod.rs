@@ -2,6 +2,7 @@
 
 pub mod builtin;
 mod ggcount;
+pub mod library;
 mod python;
 mod tdzdd;
 mod tldc;
@@ -33,6 +34,8 @@ pub enum Peer {
     PythonRowLoop,
     /// A yardstick for reading and visiting a maze once.
     BreadthFirstSearch,
+    /// This crate, called from a program of a few lines.
+    Library,
 }
 
 #[derive(Args)]
@@ -77,6 +80,9 @@ impl Peer {
             Peer::PythonRowLoop => only(python::row_loop(maze()?)),
             Peer::Petgraph => only(Some(child::invocation("run-petgraph")?.arg(maze()?))),
             Peer::BreadthFirstSearch => only(Some(child::invocation("run-search")?.arg(maze()?))),
+            Peer::Library => {
+                only(Some(child::invocation("run-library")?.arg(maze()?).args(job.arguments())))
+            }
         };
         Ok(timer.fastest(variants))
     }
@@ -96,6 +102,7 @@ impl fmt::Display for Peer {
             Peer::Petgraph => "petgraph",
             Peer::PythonRowLoop => "Python row loop",
             Peer::BreadthFirstSearch => "breadth-first search",
+            Peer::Library => "the library",
         })
     }
 }
