@@ -22,8 +22,10 @@ pub enum Error {
         cols: usize,
     },
     /// The job does not fit in the memory budget.
-    #[error("this needs {} of memory, and the budget is {}", amount(*needed), amount(*budget as f64))]
-    TooWide {
+    #[error(
+        "this needs {} of memory, and the budget is {}", amount(*needed), amount(*budget as f64)
+    )]
+    OverBudget {
         /// The bytes that it would take; infinite if that is beyond any computer.
         needed: f64,
         /// The bytes at hand.

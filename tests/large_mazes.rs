@@ -192,7 +192,7 @@ fn more_samples_than_memory_holds_are_refused() {
     for moves in [Moves::ALL, Moves::ALL.without(Move::Up)] {
         let question = Question { moves, ..Question::corner_to_corner(&maze) };
         let samples = Solver::new(&maze, &question).unwrap().samples(usize::MAX, 0);
-        assert!(matches!(samples, Err(Error::TooWide { .. })));
+        assert!(matches!(samples, Err(Error::OverBudget { .. })));
     }
 }
 
@@ -217,7 +217,41 @@ fn a_vast_open_maze_is_refused_by_every_question() {
             solver.heatmap().err(),
             solver.samples(1, 0).err(),
         ];
-        assert!(failures.iter().all(|failure| matches!(failure, Some(Error::TooWide { .. }))));
+        assert!(failures.iter().all(|failure| matches!(failure, Some(Error::OverBudget { .. }))));
         assert!(!solver.forecast().unwrap().fits);
     }
+}
+
+#[test]
+fn a_forecast_is_of_the_simplest_question_with_the_same_paths() {
+    let maze = Maze::from_fn(200, 200, |_| true);
+    let forecast = |dst, length| {
+        let question = Question { length, ..Question::between(Cell::new(100, 100), dst) };
+        Solver::new(&maze, &question).unwrap().memory(1 << 30).forecast().unwrap()
+    };
+    let (near, far) = (Cell::new(100, 102), Cell::new(199, 199));
+    assert_eq!(forecast(near, Length::Between(0, 5)).loops, Some(4));
+    assert!(forecast(far, Length::Between(198, 198)).fits);
+    assert!(forecast(far, Length::Between(0, 197)).fits);
+    assert!(!forecast(far, Length::Between(0, 200)).fits);
+}
+
+#[test]
+fn a_limit_is_met_by_counting_where_a_walk_would_not_fit() {
+    let maze = Maze::from_fn(1000, 1000, |_| true);
+    let moves = Moves::from_iter([Move::Right, Move::Down]);
+    let question = Question { moves, ..Question::corner_to_corner(&maze) };
+    let solver = Solver::new(&maze, &question).unwrap().memory(5_000_000);
+    assert!(matches!(solver.paths().err(), Some(Error::OverBudget { .. })));
+    assert_eq!([1, 1000].map(|limit| solver.count_up_to(limit).unwrap()), [None; 2]);
+}
+
+#[test]
+fn a_range_that_holds_every_length_is_forecast_as_a_plain_count() {
+    let maze = Maze::from_fn(12, 12, |_| true);
+    let seconds = |length| {
+        let question = Question { length, ..Question::corner_to_corner(&maze) };
+        Solver::new(&maze, &question).unwrap().forecast().unwrap().seconds
+    };
+    assert_eq!(seconds(Length::Between(0, 1000)), seconds(Length::ANY));
 }

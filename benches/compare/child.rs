@@ -8,8 +8,8 @@ use anyhow::Result;
 use clap::Subcommand;
 
 use crate::maze::{Format, Grid};
-use crate::peers::{builtin, library};
 use crate::process::Invocation;
+use crate::{builtin, library};
 
 #[derive(Subcommand)]
 pub enum Task {

@@ -2,10 +2,12 @@
 //!
 //! `docs/benchmarks.md` explains the method. The rows are in [`catalog`].
 
+mod builtin;
 mod catalog;
 mod child;
 mod comparison;
 mod job;
+mod library;
 mod maze;
 mod options;
 mod peers;

@@ -32,12 +32,6 @@ pub(super) fn heatmap_bytes(maze: &Maze) -> f64 {
     Cost::of_holding(maze, maze.area() * size_of::<BigUint>()).bytes
 }
 
-/// The time to multiply two long numbers by Karatsuba's method.
-pub(super) fn product_seconds(bytes: f64, other_bytes: f64) -> f64 {
-    let (short, long) = (bytes.min(other_bytes), bytes.max(other_bytes));
-    50e-9 + 1e-10 * long * short.powf(0.585)
-}
-
 /// Turns steps of work into progress, and reports it now and then.
 pub(super) struct Meter<'a> {
     resources: &'a Resources<'a>,

@@ -20,6 +20,7 @@ mod arithmetic;
 mod cost;
 mod exact;
 mod gauge;
+mod job;
 mod layers;
 mod lengths;
 mod lines;
@@ -39,6 +40,7 @@ use crate::model::{Length, Maze, Moves, Path, Question};
 use crate::resources::{PROCESS_BYTES, Resources};
 use arithmetic::{Arithmetic, Modulo};
 use exact::Exact;
+use job::Job;
 use layers::Layers;
 use lengths::{Best, ByLength};
 use lines::Lines;
@@ -47,11 +49,8 @@ use program::Graph;
 
 /// The census of a question to which [`Acyclic::applies`].
 pub(crate) struct Acyclic<'a> {
-    maze: &'a Maze,
-    question: &'a Question,
-    measure: Measure,
+    job: Job<'a>,
     modulo: Option<Modulo>,
-    resources: &'a Resources<'a>,
 }
 
 impl<'a> Acyclic<'a> {
@@ -70,7 +69,7 @@ impl<'a> Acyclic<'a> {
         moduli: &[u32],
         resources: &'a Resources<'a>,
     ) -> Self {
-        Self { maze, question, measure, modulo: Modulo::product_of(moduli), resources }
+        Self { job: Job { maze, question, measure, resources }, modulo: Modulo::product_of(moduli) }
     }
 
     /// Asks a pass that counts with `numbers`; `None` if it is plain that there is no path.
@@ -81,16 +80,16 @@ impl<'a> Acyclic<'a> {
     ) -> Result<Option<R>> {
         let Some(graph) = self.graph()? else { return Ok(None) };
         let shape = graph.shape();
-        let detours = match self.measure {
+        let detours = match self.job.measure {
             Measure::UpTo(most) if most < shape.distance => return Ok(None),
             _ if shape.detours == 0 => Measure::Count,
             Measure::UpTo(most) => Measure::UpTo(shape.detours.min((most - shape.distance) / 2)),
             measure => measure,
         };
         match detours {
-            Measure::Count => ask(&Pass::new(self, &*graph, numbers)),
-            Measure::UpTo(most) => ask(&Pass::new(self, &*graph, ByLength { numbers, most })),
-            measure => ask(&Pass::new(self, &*graph, Best { numbers, measure })),
+            Measure::Count => ask(&Pass::new(self.job, &*graph, numbers)),
+            Measure::UpTo(most) => ask(&Pass::new(self.job, &*graph, ByLength { numbers, most })),
+            measure => ask(&Pass::new(self.job, &*graph, Best { numbers, measure })),
         }
         .map(Some)
     }
@@ -104,7 +103,7 @@ impl<'a> Acyclic<'a> {
     }
 
     fn graph(&self) -> Result<Option<Box<dyn Graph + 'a>>> {
-        let Self { maze, question, resources, .. } = *self;
+        let Job { maze, question, resources, .. } = self.job;
         Ok(if !maze.is_open(question.src) || !maze.is_open(question.dst) {
             None
         } else if question.moves == Moves::ALL {
@@ -112,11 +111,6 @@ impl<'a> Acyclic<'a> {
         } else {
             Lines::new(maze, question).map(|lines| Box::new(lines) as _)
         })
-    }
-
-    fn cold_cells(&self) -> Result<Vec<BigUint>> {
-        self.resources.afford(cost::heatmap_bytes(self.maze))?;
-        Ok(vec![BigUint::ZERO; self.maze.area()])
     }
 }
 
@@ -126,7 +120,7 @@ impl Census for Acyclic<'_> {
     }
 
     fn heat(&self, lengths: RangeInclusive<usize>) -> Result<Vec<BigUint>> {
-        self.ask(Exact, |pass| pass.heat(lengths))?.map_or_else(|| self.cold_cells(), Ok)
+        self.ask(Exact, |pass| pass.heat(lengths))?.map_or_else(|| self.job.cold_cells(), Ok)
     }
 
     fn pick(&self, ranks: Vec<Rank>) -> Result<Vec<Path>> {
@@ -134,23 +128,23 @@ impl Census for Acyclic<'_> {
     }
 
     fn forecast(&self) -> Result<Forecast> {
-        let search = if self.question.moves == Moves::ALL {
-            layers::search_cost(self.maze)
+        let search = if self.job.question.moves == Moves::ALL {
+            layers::search_cost(self.job.maze)
         } else {
-            cost::Cost::of_holding(self.maze, 0)
+            cost::Cost::of_holding(self.job.maze, 0)
         };
         let (seconds, bytes) = match self.ask_of_total(|pass| pass.forecast()) {
             Ok(Some(pass)) => (pass.seconds, pass.bytes),
             Ok(None) => (0.0, search.bytes),
-            Err(Error::TooWide { needed, .. }) => (0.0, needed),
+            Err(Error::OverBudget { needed, .. }) => (0.0, needed),
             Err(error) => return Err(error),
         };
         Ok(Forecast {
-            open_cells: self.maze.open_cells(),
+            open_cells: self.job.maze.open_cells(),
             seconds: search.seconds + seconds,
             bytes: bytes + PROCESS_BYTES,
             passes: 1,
-            fits: self.resources.fits(bytes),
+            fits: self.job.resources.fits(bytes),
             ..Forecast::default()
         })
     }

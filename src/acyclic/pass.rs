@@ -4,12 +4,12 @@ use std::ops::{Range, RangeInclusive};
 
 use num_bigint::BigUint;
 
-use super::Acyclic;
 use super::arithmetic::{Arithmetic, Sums};
-use super::cost::{Cost, Meter, product_seconds};
+use super::cost::{Cost, Meter};
 use super::gauge::{Gauge, Size};
+use super::job::Job;
 use super::program::{Direction, Graph, Program, Shape, Step, run};
-use crate::census::{Census, Forecast, Measure, Rank, Tally};
+use crate::census::{Census, Forecast, Measure, Rank, Tally, product_seconds};
 use crate::error::Result;
 use crate::model::Path;
 
@@ -23,14 +23,14 @@ const STEPS_WORTH_THREADS: f64 = 2e5;
 const BRIEF_SECONDS: f64 = 1.0;
 
 pub(super) struct Pass<'a, A> {
-    pub(super) job: &'a Acyclic<'a>,
+    pub(super) job: Job<'a>,
     pub(super) graph: &'a dyn Graph,
     pub(super) shape: Shape,
     pub(super) arithmetic: A,
 }
 
 impl<'a, A: Arithmetic> Pass<'a, A> {
-    pub(super) fn new(job: &'a Acyclic<'a>, graph: &'a dyn Graph, arithmetic: A) -> Self {
+    pub(super) fn new(job: Job<'a>, graph: &'a dyn Graph, arithmetic: A) -> Self {
         Self { job, graph, shape: graph.shape(), arithmetic }
     }
 
@@ -55,7 +55,7 @@ impl<'a, A: Arithmetic> Pass<'a, A> {
             self.graph.write(stage, &mut program);
             let mut pieces = program.steps.chunks(meter.stride);
             while let Some(steps) = direction.next(&mut pieces) {
-                run(sums, steps, direction, slots);
+                run(self.job.resources.level(), sums, steps, direction, slots);
                 meter.count(steps.len())?;
             }
         }
@@ -149,7 +149,7 @@ impl<'a, A: Arithmetic> Pass<'a, A> {
         let halves = self.halves(&Gauge(&self.arithmetic), 0.0)?;
         let mut work = self.cost_of(halves.iter().flatten());
         let seam = halves[0].iter().zip(&halves[1]);
-        work.seconds += seam.map(|pair| product_seconds(pair.0.held, pair.1.held)).sum::<f64>();
+        work.seconds += seam.map(|pair| product_seconds([pair.0.held, pair.1.held])).sum::<f64>();
         let largest = halves.iter().flatten().fold(0.0, |largest, size| size.held.max(largest));
         Ok(self.total_cost(work, largest))
     }

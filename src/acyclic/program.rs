@@ -83,9 +83,15 @@ impl Program {
     }
 }
 
-/// Carries out `steps` with the widest vectors that the processor has.
-pub(super) fn run<A: Sums>(sums: &A, steps: &[Step], direction: Direction, slots: &mut [A::Value]) {
-    dispatch!(Level::new(), _simd => match direction {
+/// Carries out `steps`, with vectors of this `level`.
+pub(super) fn run<A: Sums>(
+    level: Level,
+    sums: &A,
+    steps: &[Step],
+    direction: Direction,
+    slots: &mut [A::Value],
+) {
+    dispatch!(level, _simd => match direction {
         Direction::Forward => for &step in steps {
             step.apply(sums, direction, slots);
         },

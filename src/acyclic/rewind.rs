@@ -8,13 +8,13 @@ use std::ops::RangeInclusive;
 use num_bigint::BigUint;
 
 use super::arithmetic::Arithmetic;
-use super::cost::{Cost, Meter, heatmap_bytes, product_seconds};
+use super::cost::{Cost, Meter, heatmap_bytes};
 use super::exact::ALLOCATION_BYTES;
 use super::gauge::{Gauge, Size};
 use super::pass::Pass;
 use super::program::Direction::{Backward, Forward};
 use super::program::{Program, Step};
-use crate::census::Rank;
+use crate::census::{Rank, product_seconds};
 use crate::error::Result;
 use crate::model::{Move, Path};
 
@@ -41,7 +41,7 @@ impl<A: Arithmetic> Pass<'_, A> {
         let mut meter = self.prepare(|total| {
             let cells = self.shape.steps.min(maze.open_cells() as f64);
             let bytes = heatmap_bytes(maze) + cells * (total.bits() / 8.0 + ALLOCATION_BYTES);
-            Cost { seconds: cells * product_seconds(total.held / 2.0, total.held / 2.0), bytes }
+            Cost { seconds: cells * product_seconds([total.held / 2.0; 2]), bytes }
         })?;
         let checkpoints = self.checkpoints(&mut meter)?;
         let total = arithmetic.tally(&checkpoints[checkpoints.len() - 1][self.shape.ends[1]]);

@@ -156,8 +156,8 @@ fn a_small_budget_refuses_the_work_but_not_the_forecast() {
     for moves in [RIGHT_DOWN, Moves::ALL] {
         let question = corners(&maze, moves);
         let census = Acyclic::new(&maze, &question, Measure::Shortest, &[], &resources);
-        assert!(matches!(census.total(), Err(Error::TooWide { .. })));
-        assert!(matches!(census.heat(0..=usize::MAX), Err(Error::TooWide { .. })));
+        assert!(matches!(census.total(), Err(Error::OverBudget { .. })));
+        assert!(matches!(census.heat(0..=usize::MAX), Err(Error::OverBudget { .. })));
         assert!(!census.forecast().unwrap().fits);
     }
 }

@@ -2,8 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{Maze, Path};
+use crate::resources::Resources;
 
 /// What an allocator may add to a small block.
 const BLOCK_OVERHEAD: usize = 24;
@@ -13,7 +14,7 @@ const BLOCK_OVERHEAD: usize = 24;
 /// It is exact: whole sets are kept, and not hashes of them.
 pub(crate) struct CellSets<'a> {
     maze: &'a Maze,
-    budget: u64,
+    resources: Resources<'a>,
     /// Cells are numbered as paths first reach them, so those on no path take no room in a set.
     numbers: FxHashMap<u32, u32>,
     /// Bit sets over the cells' numbers, without trailing zero words.
@@ -23,10 +24,9 @@ pub(crate) struct CellSets<'a> {
 }
 
 impl<'a> CellSets<'a> {
-    /// No sets yet, and `budget` bytes to keep them in.
-    pub(crate) fn new(maze: &'a Maze, budget: u64) -> Self {
+    pub(crate) fn new(maze: &'a Maze, resources: Resources<'a>) -> Self {
         let (numbers, sets) = Default::default();
-        Self { maze, budget, numbers, sets, bytes_in_sets: 0, scratch: Vec::new() }
+        Self { maze, resources, numbers, sets, bytes_in_sets: 0, scratch: Vec::new() }
     }
 
     /// Whether no path given so far covers just the cells of `path`.
@@ -54,13 +54,7 @@ impl<'a> CellSets<'a> {
     /// Whether the budget holds this many numbered cells and one more set of `block` bytes.
     fn afford(&self, cells: usize, block: usize) -> Result<()> {
         let tables = table_bytes::<(u32, u32)>(cells) + table_bytes::<Box<[u64]>>(self.sets.len());
-        let needed = (tables + self.bytes_in_sets + block) as u64;
-        let budget = self.budget;
-        if needed <= budget {
-            Ok(())
-        } else {
-            Err(Error::TooWide { needed: needed as f64, budget })
-        }
+        self.resources.afford((tables + self.bytes_in_sets + block) as f64)
     }
 }
 

@@ -25,10 +25,10 @@ use crate::model::{Maze, Move, Moves};
 /// A face's colour is `PAINTED`, `PAINTED | 1`, or 0 while the path has not touched it.
 const PAINTED: u8 = 2;
 
-/// A cell's sides. Side `k` runs from corner `k` to the next, clockwise from the top left.
-const CLOCKWISE: [Move; 4] = [Move::Up, Move::Right, Move::Down, Move::Left];
-
-/// Each move's place in [`CLOCKWISE`], which is also the corner on the left as it leaves a cell.
+/// A cell's side `k` runs from corner `k` to the next, clockwise from the top left.
+///
+/// Each move's place in [`Move::CLOCKWISE`], which is also the corner on the left as it leaves a
+/// cell.
 const TURNS: [usize; 4] = [2, 3, 1, 0];
 
 /// The colours of a cell's corners for a path that leaves by `exit`, going clockwise from corner
@@ -36,7 +36,7 @@ const TURNS: [usize; 4] = [2, 3, 1, 0];
 const fn colours(reference: u8, exit: Move, first: usize, colour: u8) -> [u8; 4] {
     let (mut colours, mut turn) = ([colour; 4], first);
     while turn < first + 3 {
-        let changes = (reference ^ exit.bit()) & CLOCKWISE[turn % 4].bit() != 0;
+        let changes = (reference ^ exit.bit()) & Move::CLOCKWISE[turn % 4].bit() != 0;
         colours[(turn + 1) % 4] = colours[turn % 4] ^ changes as u8;
         turn += 1;
     }

@@ -115,7 +115,7 @@ impl<'a> Walker<'a> {
                 Length::Between(..) => walker.start(),
                 Length::Shortest => walker.start_on_shortest()?,
                 Length::Longest if question.moves != Moves::ALL => {
-                    walker.bounds().least = walker.bounds().most;
+                    walker.filter_mut().least = walker.filter_mut().most;
                     walker.start();
                 }
                 Length::Longest => walker.start_on_longest()?,
@@ -215,19 +215,19 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn bounds(&mut self) -> &mut Filter<'a> {
+    fn filter_mut(&mut self) -> &mut Filter<'a> {
         self.filter.as_mut().expect("a question about length has a filter")
     }
 
     /// Tries each length in turn, since a tight bound prunes best.
     fn start_on_shortest(&mut self) -> Result<()> {
-        for length in (self.bounds().least..=self.bounds().most).step_by(2) {
-            (self.bounds().most, self.bounds().cut_short) = (length, false);
+        for length in (self.filter_mut().least..=self.filter_mut().most).step_by(2) {
+            (self.filter_mut().most, self.filter_mut().cut_short) = (length, false);
             self.start();
             if self.search()? == Halt::Found {
                 self.start();
                 break;
-            } else if !self.bounds().cut_short {
+            } else if !self.filter_mut().cut_short {
                 break;
             }
         }
@@ -237,11 +237,11 @@ impl<'a> Walker<'a> {
     fn start_on_longest(&mut self) -> Result<()> {
         let mut longest = None;
         self.start();
-        while longest != Some(self.bounds().most) && self.search()? == Halt::Found {
+        while longest != Some(self.filter_mut().most) && self.search()? == Halt::Found {
             longest = longest.max(Some(self.path.moves.len()));
         }
         if let Some(length) = longest {
-            (self.bounds().least, self.bounds().most) = (length, length);
+            (self.filter_mut().least, self.filter_mut().most) = (length, length);
             self.start();
         }
         Ok(())

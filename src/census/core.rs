@@ -43,8 +43,8 @@ impl Core {
             .sum()
     }
 
-    /// A power of two that divides the difference between any two paths' lengths. It is 2 in every
-    /// grid, and 4 in a maze whose rooms are two cells apart.
+    /// A power of two that divides the difference between any two paths' lengths. It is at least 2
+    /// in every grid, and 4 in a maze whose rooms are two cells apart.
     pub(crate) fn length_stride(&self) -> usize {
         let keeps_to = |stride: usize, edge: &Edge| {
             let [from, to] = edge.vertices.map(|vertex| self.vertices[vertex as usize].cell);
@@ -87,13 +87,13 @@ pub(crate) struct Derivatives {
 }
 
 /// The edges of one path in any order, each with a rank in its `ways`.
-pub(crate) type Route = Vec<(u32, Rank)>;
+pub(crate) type EdgeRanks = Vec<(u32, Rank)>;
 
 /// The pieces of the maze that a route stands for, by their numbers. It takes far less memory.
 pub(crate) type Trail = Vec<u32>;
 
 /// Gives the trails of some routes through the core with this index.
-pub(crate) type Unfold<'a> = &'a (dyn Fn(usize, Vec<Route>) -> Result<Vec<Trail>> + Sync);
+pub(crate) type Unfold<'a> = &'a (dyn Fn(usize, Vec<EdgeRanks>) -> Result<Vec<Trail>> + Sync);
 
 /// Answers for cores what a [`super::Census`] answers for mazes, under the same measure.
 pub(crate) trait CoreCensus: Sync {

@@ -1,32 +1,32 @@
 //! What every way of counting offers, and the values that flow through it.
 
 mod core;
+mod effort;
 mod tally;
 
 use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 
-pub(crate) use self::core::{Core, CoreCensus, Derivatives, Edge, Route, Trail, Unfold, Vertex};
+pub(crate) use self::core::{
+    Core, CoreCensus, Derivatives, Edge, EdgeRanks, Trail, Unfold, Vertex,
+};
+pub(crate) use effort::{ANY_SMALL_MODULUS, SECONDS_PER_NUMBER, bits_of_length, product_seconds};
 pub(crate) use tally::{Measure, Rank, Tally};
 
 use crate::error::Result;
 use crate::model::Path;
 
-/// No more than 2 to this power paths have so many moves or fewer: there are four ways to start, and
-/// fewer than 2^1.6 to go on.
-pub(crate) fn bits_of_length(moves: usize) -> usize {
-    moves.saturating_mul(8) / 5 + 2
-}
-
 /// The paths that fit a question, all but its filter on length, which a [`Measure`] serves.
 pub(crate) trait Census {
     fn total(&self) -> Result<Tally>;
 
-    /// For each cell, row by row, how many of the total's paths with one of these `lengths` visit it.
+    /// For each cell, row by row, how many of the total's paths with one of these `lengths` visit
+    /// it.
     fn heat(&self, lengths: RangeInclusive<usize>) -> Result<Vec<BigUint>>;
 
-    /// Fails if picking so many paths would not fit, which is worth knowing before waiting for the total.
+    /// Fails if picking so many paths would not fit, which is worth knowing before waiting for the
+    /// total.
     fn prepare_to_pick(&self, _paths: usize) -> Result<()> {
         Ok(())
     }
@@ -44,8 +44,9 @@ pub(crate) trait Census {
 pub struct Forecast {
     /// The open cells of the whole maze.
     pub open_cells: usize,
-    /// The independent cycles that paths between the ends can use.
-    pub loops: usize,
+    /// The independent cycles that paths between the ends can use. `None` if the maze was not
+    /// reduced, for lack of need or of memory; the next three are then 0.
+    pub loops: Option<usize>,
     /// The junctions that the reductions left.
     pub vertices: usize,
     /// The links between those junctions.

@@ -1,4 +1,5 @@
-//! How long a join takes, in nanoseconds of one core. The planner and the forecast share this model.
+//! How long a join takes, in nanoseconds of one core. The planner and the forecast share this
+//! model.
 
 use std::sync::LazyLock;
 
@@ -67,8 +68,9 @@ pub(super) struct Extent {
     is_leaf: bool,
 }
 
-/// For each width: the roots of the three kinds' sizes, which are close to the Motzkin numbers, their
-/// differences and the trinomial coefficients; and the factor for that many posts of three states.
+/// For each width: the roots of the three kinds' sizes, which are close to the Motzkin numbers,
+/// their differences and the trinomial coefficients; and the factor for that many posts of three
+/// states.
 static ROOTS: LazyLock<[[f32; 4]; MAX_WIDTH + 1]> = LazyLock::new(|| {
     std::array::from_fn(|width| {
         let (power, n) = (3_f32.powi(width as i32), width as f32);
@@ -194,11 +196,12 @@ pub(super) fn planes(bits: f64) -> usize {
     ((bits + SPARE_BITS) / f64::from(BITS_PER_PLANE)).ceil() as usize
 }
 
-/// Whether to widen a step's window to so many words rather than begin another step. A program for a
-/// pass back takes `crowding` times the cache.
+/// Whether to widen a step's window to so many words rather than begin another step. A program for
+/// a pass back takes `crowding` times the cache.
 pub(super) fn is_worth_fusing(
     window_words: f64,
     outer_words: f64,
+    joins: f64,
     entries: f64,
     lanes: f64,
     crowding: f64,
@@ -207,7 +210,8 @@ pub(super) fn is_worth_fusing(
         f64::from(WORD) * window_words <= f64::from(SETUP) + entries * lanes * f64::from(PASS);
     let stays_in_cache = crowding * entries / outer_words <= 20_000.0;
     let fills_vectors = entries < 20_000.0 || outer_words * lanes.min(8.0) >= 256.0;
-    saves_time && stays_in_cache && fills_vectors
+    let program_stays_small = window_words * joins <= 16_000.0;
+    saves_time && stays_in_cache && fills_vectors && program_stays_small
 }
 
 /// Whether to measure a table's numbers, after so many nanoseconds for each residue without.

@@ -1,19 +1,27 @@
 //! Prepares a core: its plan, its schedule, the coding of its numbers and its passes.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
+
+use rustc_hash::FxHashMap;
 
 use super::compile::{Purpose, Schedule};
+use super::cost;
 use super::numbers::{Coding, Size};
 use super::plan::{self, Graph, Plan};
-use super::tables::{Goal, Passes, Task};
-use super::{Engine, cost};
-use crate::census::{Core, Measure, Tally};
+use super::tables::{Goal, Passes, Task, Workshop};
+use crate::census::{ANY_SMALL_MODULUS, Core, Measure, Tally};
 use crate::error::{Error, Result};
+use crate::model::Cell;
+use crate::resources::Resources;
 
 /// A pass back over the tables is worth as much planning as so many totals.
 const RETRACE_REPEATS: f64 = 3.0;
 /// A lane's root of unity and its total, on the way to a tally.
 const BYTES_PER_LANE: f64 = 32.0;
+
+/// No core with fewer edges has large tables.
+const FEW_EDGES: usize = 200;
 
 /// A core that is ready to run.
 pub(super) struct Job<'a> {
@@ -25,14 +33,47 @@ pub(super) struct Job<'a> {
     pub(super) shortest: usize,
 }
 
-impl Engine<'_> {
+pub(super) struct Preparer<'a> {
+    measure: Measure,
+    moduli: &'a [u32],
+    workshop: Workshop<'a>,
+    /// Plans that were made ahead, by the cell of each core's first end.
+    plans: Mutex<FxHashMap<Cell, Plan>>,
+    /// The edges of all the cores whose plans are held at once.
+    planned_edges: AtomicUsize,
+}
+
+impl<'a> Preparer<'a> {
+    pub(super) fn new(measure: Measure, moduli: &'a [u32], resources: &'a Resources<'a>) -> Self {
+        let (plans, planned_edges) = Default::default();
+        Self { measure, moduli, workshop: Workshop::new(resources), plans, planned_edges }
+    }
+
+    /// Prepares cores side by side, unless that takes probes of large tables.
+    pub(super) fn for_each<'c, R: Send>(
+        &self,
+        cores: &'c [Core],
+        goal: Goal,
+        work: impl Fn(&'c Core) -> Result<R> + Send + Sync,
+    ) -> Result<Vec<R>> {
+        let resources = self.workshop.resources;
+        let edges: usize = cores.iter().map(|core| core.edges.len()).sum();
+        self.planned_edges.store(edges, Relaxed);
+        resources.afford(resources.held() + plan::BYTES_PER_LEAF * edges as f64)?;
+        let is_light =
+            !self.needs_probes(goal) || cores.iter().all(|core| core.edges.len() < FEW_EDGES);
+        let fits = || resources.fits(resources.held() + plan::MOST_BYTES_PER_LEAF * edges as f64);
+        resources.map(cores.iter().collect(), edges > 500 && is_light && fits(), |core| {
+            resources.check()?;
+            work(core)
+        })
+    }
+
     /// `None` if it turns out that there is no path.
     pub(super) fn job<'c>(&self, core: &'c Core, goal: Goal) -> Result<Option<Job<'c>>> {
         let (graph, plan) = self.plan(core, goal)?;
         let schedule = self.schedule(&graph, &plan, goal)?;
-        let is_heat = (self.measure, goal) == (Measure::Count, Goal::Derivatives);
-        let needs_probes = is_heat || matches!(self.measure, Measure::UpTo(_));
-        let total = (needs_probes && goal != Goal::Total)
+        let total = (self.needs_probes(goal) && goal != Goal::Total)
             .then(|| self.schedule(&graph, &plan, Goal::Total));
         drop((graph, plan));
         let total = total.transpose()?;
@@ -43,7 +84,9 @@ impl Engine<'_> {
                 None => return Ok(None),
             },
             // Each residue costs this pass several times the count, which tells how many it needs.
-            _ if is_heat => (Coding::new(self.measure, self.size(core, probed)?.bits(), &[]), 0),
+            _ if self.needs_probes(goal) => {
+                (Coding::new(self.measure, self.size(core, probed)?.bits(), &[]), 0)
+            }
             _ => (Coding::new(self.measure, schedule.closing.bits, self.moduli), 0),
         };
         let passes = self.passes(goal, core, &schedule, &coding);
@@ -104,7 +147,8 @@ impl Engine<'_> {
         Ok((graph, plan.ok_or_else(|| self.out_of_reach())?))
     }
 
-    /// A pass back comes after a total, so this fails at once if even its least coding would not fit.
+    /// A pass back comes after a total, so this fails at once if even its least coding would not
+    /// fit.
     fn schedule(&self, graph: &Graph, plan: &Plan, goal: Goal) -> Result<Schedule> {
         let purpose = match (goal, self.measure) {
             (Goal::Total, Measure::Count) => Purpose::Count,
@@ -141,7 +185,11 @@ impl Engine<'_> {
         goal: Goal,
     ) -> Result<Option<(Coding, usize)>> {
         let best = |measure| {
-            Ok(self.probe(core, schedule, measure, &[3])?.terms().first().map(|term| term.0))
+            Ok(self
+                .probe(core, schedule, measure, ANY_SMALL_MODULUS)?
+                .terms()
+                .first()
+                .map(|term| term.0))
         };
         let Some(shortest) = best(Measure::Shortest)?.filter(|&shortest| shortest <= most) else {
             return Ok(None);
@@ -187,6 +235,14 @@ impl Engine<'_> {
             .ok_or_else(|| self.out_of_reach())
     }
 
+    fn needs_probes(&self, goal: Goal) -> bool {
+        matches!((self.measure, goal), (Measure::UpTo(_), _) | (Measure::Count, Goal::Derivatives))
+    }
+
+    fn plans(&self) -> MutexGuard<'_, FxHashMap<Cell, Plan>> {
+        self.plans.lock().expect("no holder panics")
+    }
+
     fn lanes_per_residue(&self, core: &Core) -> f64 {
         match self.measure {
             Measure::Count => 1.0,
@@ -196,6 +252,6 @@ impl Engine<'_> {
     }
 
     fn out_of_reach(&self) -> Error {
-        Error::TooWide { needed: f64::INFINITY, budget: self.workshop.resources.budget() }
+        Error::OverBudget { needed: f64::INFINITY, budget: self.workshop.resources.budget() }
     }
 }

@@ -13,74 +13,30 @@ mod plan;
 mod shape;
 mod tables;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard};
-
-use fearless_simd::Level;
-use rustc_hash::FxHashMap;
-
 pub(crate) use numbers::{MODULUS_LIMIT, primes};
 
 use crate::census::{
     Core, CoreCensus, Derivatives, Edge, Forecast, Measure, Rank, Tally, Trail, Unfold,
 };
 use crate::error::{Error, Result};
-use crate::model::Cell;
 use crate::resources::Resources;
-use job::Job;
+use job::{Job, Preparer};
 use numbers::Digit;
-use plan::Plan;
-use tables::{Goal, Workshop};
+use tables::Goal;
 
-/// No core with fewer edges has large tables.
-const FEW_EDGES: usize = 200;
 /// Cores that together need more bytes than this are counted one after the other.
 const SMALL_TASKS: f64 = 2e7;
 
 pub(crate) struct Engine<'a> {
-    measure: Measure,
-    moduli: &'a [u32],
-    workshop: Workshop<'a>,
-    /// Plans that were made ahead, by the cell of each core's first end.
-    plans: Mutex<FxHashMap<Cell, Plan>>,
-    /// The edges of all the cores whose plans are held at once.
-    planned_edges: AtomicUsize,
+    preparer: Preparer<'a>,
+    resources: &'a Resources<'a>,
 }
 
 impl<'a> Engine<'a> {
     /// If there are `moduli`, totals may be right only modulo their product. They must be odd and
     /// below [`MODULUS_LIMIT`], and prime unless there is just one.
-    pub(crate) fn new(
-        measure: Measure,
-        moduli: &'a [u32],
-        resources: &'a Resources<'a>,
-        level: Level,
-    ) -> Self {
-        let (plans, planned_edges) = Default::default();
-        Self { measure, moduli, workshop: Workshop::new(resources, level), plans, planned_edges }
-    }
-
-    fn plans(&self) -> MutexGuard<'_, FxHashMap<Cell, Plan>> {
-        self.plans.lock().expect("no holder panics")
-    }
-
-    /// Plans cores side by side, unless that takes surveys of large tables.
-    fn for_each<'c, R: Send>(
-        &self,
-        cores: &'c [Core],
-        work: impl Fn(&'c Core) -> Result<R> + Send + Sync,
-    ) -> Result<Vec<R>> {
-        let resources = self.workshop.resources;
-        let edges: usize = cores.iter().map(|core| core.edges.len()).sum();
-        self.planned_edges.store(edges, Relaxed);
-        resources.afford(resources.held() + plan::BYTES_PER_LEAF * edges as f64)?;
-        let is_light = !matches!(self.measure, Measure::UpTo(_))
-            || cores.iter().all(|core| core.edges.len() < FEW_EDGES);
-        let fits = || resources.fits(resources.held() + plan::MOST_BYTES_PER_LEAF * edges as f64);
-        resources.map(cores.iter().collect(), edges > 500 && is_light && fits(), |core| {
-            resources.check()?;
-            work(core)
-        })
+    pub(crate) fn new(measure: Measure, moduli: &'a [u32], resources: &'a Resources<'a>) -> Self {
+        Self { preparer: Preparer::new(measure, moduli, resources), resources }
     }
 
     /// Prepares all cores, and if they fit runs each by its index. One with no path gives `None`.
@@ -90,15 +46,17 @@ impl<'a> Engine<'a> {
         goal: Goal,
         work: impl Fn(usize, &Job) -> Result<R> + Send + Sync,
     ) -> Result<Vec<Option<R>>> {
-        let resources = self.workshop.resources;
-        let jobs = resources.prelude(|| self.for_each(cores, |core| self.job(core, goal)))?;
+        let Self { preparer, resources } = self;
+        let jobs = resources
+            .prelude(|| preparer.for_each(cores, goal, |core| preparer.job(core, goal)))?;
         let all = || jobs.iter().flatten().map(|job| &job.passes);
         let most_bytes = all().map(|passes| passes.bytes).fold(0.0, f64::max);
         resources.afford(most_bytes)?;
         let seconds = all().map(|passes| passes.seconds).sum();
         resources.expect_shared(seconds);
         let threads = resources.threads_for(seconds);
-        let plans = plan::BYTES_PER_LEAF * self.planned_edges.load(Relaxed) as f64;
+        let edges: usize = cores.iter().map(|core| core.edges.len()).sum();
+        let plans = plan::BYTES_PER_LEAF * edges as f64;
         let at_once = threads > 1
             && most_bytes - resources.held() - plans < SMALL_TASKS
             && resources.fits(most_bytes + SMALL_TASKS * threads as f64);
@@ -108,8 +66,8 @@ impl<'a> Engine<'a> {
     }
 
     fn derivatives_of(&self, job: &Job) -> Result<Derivatives> {
-        let (Job { core, coding, .. }, resources) = (job, self.workshop.resources);
-        let digits = self.task(job).derivatives(&job.passes)?;
+        let (Job { core, coding, .. }, resources) = (job, self.resources);
+        let digits = self.preparer.task(job).derivatives(&job.passes)?;
         let decode = |(number, digits): (usize, Vec<Digit>)| {
             resources.check()?;
             let least_moves = |edge: &Edge| edge.ways.terms().first().map(|term| term.0);
@@ -132,8 +90,9 @@ impl<'a> Engine<'a> {
 
 impl CoreCensus for Engine<'_> {
     fn totals(&self, cores: &[Core]) -> Result<Vec<Tally>> {
-        let total =
-            |_, job: &Job| job.coding.decode(&self.task(job).total(&job.passes)?, job.shortest);
+        let total = |_, job: &Job| {
+            job.coding.decode(&self.preparer.task(job).total(&job.passes)?, job.shortest)
+        };
         Ok(self
             .run(cores, Goal::Total, total)?
             .into_iter()
@@ -155,7 +114,7 @@ impl CoreCensus for Engine<'_> {
     }
 
     fn prepare_to_pick(&self, cores: &[Core]) -> Result<()> {
-        self.for_each(cores, |core| self.plan_ahead(core)).map(drop)
+        self.preparer.for_each(cores, Goal::Total, |core| self.preparer.plan_ahead(core)).map(drop)
     }
 
     fn pick(
@@ -166,15 +125,15 @@ impl CoreCensus for Engine<'_> {
     ) -> Result<Vec<Vec<Trail>>> {
         let goal = Goal::Pick { paths: ranks.first().map_or(0, Vec::len) };
         let trails = self.run(cores, goal, |core, job| {
-            self.task(job).pick(&job.passes, &ranks[core], |routes| unfold(core, routes))
+            self.preparer.task(job).pick(&job.passes, &ranks[core], |routes| unfold(core, routes))
         })?;
         Ok(trails.into_iter().map(|trails| trails.expect("a core with ranks has paths")).collect())
     }
 
     fn forecast(&self, cores: &[Core]) -> Result<Forecast> {
         let of_core = |core: &Core| {
-            let Job { schedule, passes, .. } = self.unsurveyed_job(core)?;
-            let running = self.workshop.resources.shared_seconds(passes.seconds);
+            let Job { schedule, passes, .. } = self.preparer.unsurveyed_job(core)?;
+            let running = self.resources.shared_seconds(passes.seconds);
             Ok(Forecast {
                 width: schedule.width(),
                 seconds: schedule.effort.seconds + running,
@@ -190,17 +149,17 @@ impl CoreCensus for Engine<'_> {
             passes: all.passes.max(one.passes),
             ..all
         };
-        match self.for_each(cores, of_core) {
+        match self.preparer.for_each(cores, Goal::Total, of_core) {
             Ok(forecasts) => {
                 let all = forecasts.into_iter().fold(Forecast::default(), both);
-                let resources = self.workshop.resources;
+                let resources = self.resources;
                 Ok(Forecast {
                     bytes: all.bytes - resources.held(),
                     fits: resources.fits(all.bytes),
                     ..all
                 })
             }
-            Err(Error::TooWide { needed, .. }) => Ok(Forecast {
+            Err(Error::OverBudget { needed, .. }) => Ok(Forecast {
                 width: cost::MAX_WIDTH,
                 seconds: f64::INFINITY,
                 bytes: needed,

@@ -54,7 +54,8 @@ pub enum Note {
     GapBeforeRow(usize),
     /// A first row or column that counts up was taken for labels, though it could be cells.
     LabelsLeftOut,
-    /// A first row or column that is just 0, or 0 and 1, was taken for cells, though it could be labels.
+    /// A first row or column that is just 0, or 0 and 1, was taken for cells, though it could be
+    /// labels.
     LabelsKept,
     /// Every row ends in a comma or a semicolon, which was taken for its end and not for a cell.
     EmptyColumn,
@@ -166,9 +167,9 @@ impl fmt::Display for Note {
                 "the first row or column counts up, so it is taken for labels; \
                  if it is cells, list their symbols in --open or --wall",
             ),
-            Self::LabelsKept => f.write_str(
-                "the first row or column is read as cells; if it is a header or an index, delete it",
-            ),
+            Self::LabelsKept => {
+                f.write_str("the first row or column is read as cells; if it is labels, delete it")
+            }
             Self::EmptyColumn => f.write_str(
                 "every row ends in a separator; if a last column of cells is missing, fill it in",
             ),

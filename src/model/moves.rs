@@ -17,6 +17,8 @@ impl Move {
     /// Every move, in sorted order.
     pub const ALL: [Self; 4] = [Self::Down, Self::Left, Self::Right, Self::Up];
 
+    pub(crate) const CLOCKWISE: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
+
     /// `D`, `L`, `R` or `U`.
     pub const fn letter(self) -> char {
         b"DLRU"[self as usize] as char

@@ -77,7 +77,7 @@ impl Census for Reduced<'_> {
         let bytes = cost.total_bytes().max(cost.held_bytes + engine.bytes);
         Ok(Forecast {
             open_cells: cost.open_cells,
-            loops: *loops,
+            loops: Some(*loops),
             vertices: cores.iter().map(|core| core.vertices.len()).sum(),
             edges: cores.iter().map(|core| core.edges.len()).sum(),
             seconds: cost.seconds + engine.seconds,

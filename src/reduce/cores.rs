@@ -92,7 +92,7 @@ fn cut_out(
             there => {
                 let compulsory = link.compulsory;
                 let (vertices, ways) = ([here, there], Tally::default());
-                let is_one_move = matches!(graph.parts.get(link.part), Part::Leaf(Leaf::Corridor(corridor)) if corridor.moves == 1);
+                let is_one_move = graph.parts.is_one_move(link.part);
                 edges.push(Edge { vertices, ways, is_one_move, compulsory });
                 parts.push(link.part);
                 Some(edges.len() as u32 - 1)

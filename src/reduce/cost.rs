@@ -7,15 +7,13 @@ use super::corridors::Corridors;
 use super::graph::Junction;
 use super::grid::Junctions;
 use super::{Graph, Join, Leaf, Outline, Part, PartId, Pulse};
-use crate::census::{Edge, Measure, Tally, Vertex};
+use crate::census::{Edge, Measure, SECONDS_PER_NUMBER, Tally, Vertex, product_seconds};
 use crate::error::Result;
 use crate::model::Maze;
 
 const SECONDS_PER_CELL: f64 = 2e-9;
 const SECONDS_PER_OPEN_CELL: f64 = 10e-9;
 const SECONDS_PER_JUNCTION: f64 = 400e-9;
-const SECONDS_PER_TERM: f64 = 30e-9;
-const SECONDS_PER_WORD_PRODUCT: f64 = 1.5e-9;
 
 /// The stacks and marks of the search for blocks, which outweigh the merges' lists.
 const SEARCH_BYTES_PER_JUNCTION: usize = 24;
@@ -57,12 +55,11 @@ impl Cost {
     }
 
     /// Like the next two, it returns the most bytes held so far, this stage included.
-    pub(super) fn add_grid(&mut self, with_distances: bool) -> f64 {
-        let passes = if with_distances { 4.0 } else { 1.0 };
-        self.seconds += self.area * SECONDS_PER_CELL;
-        self.seconds += passes * self.open_cells as f64 * SECONDS_PER_OPEN_CELL;
+    pub(super) fn add_grid(&mut self) -> f64 {
+        self.seconds +=
+            self.area * SECONDS_PER_CELL + self.open_cells as f64 * SECONDS_PER_OPEN_CELL;
         self.held_bytes = 2.0 * self.area;
-        self.peak_with(self.area * if with_distances { 4.0 } else { 0.25 })
+        self.peak_with(0.25 * self.area)
     }
 
     pub(super) fn add_graph(&mut self, junctions: &Junctions) -> f64 {
@@ -225,23 +222,16 @@ impl Size {
 
     fn seconds_to_join(self, how: Join, other: Self, measure: Measure) -> f64 {
         let terms = [self, other].map(|size| size.terms(measure));
-        let words = [self, other].map(|size| size.bits / 64.0 + 1.0);
+        let bytes = [self, other].map(|size| size.bits / 8.0 + 8.0);
         match how {
             Join::Parallel => {
-                (terms[0] + terms[1]) * product_seconds([words[0].max(words[1]), 1.0])
+                (terms[0] + terms[1]) * product_seconds([bytes[0].max(bytes[1]), 8.0])
             }
             Join::Series => {
-                let term_by_term = terms[0] * terms[1] * product_seconds(words);
-                let packed = product_seconds(terms.map(|terms| terms * (words[0] + words[1])));
-                term_by_term.min(packed + (terms[0] + terms[1]) * SECONDS_PER_TERM)
+                let term_by_term = terms[0] * terms[1] * product_seconds(bytes);
+                let packed = product_seconds(terms.map(|terms| terms * (bytes[0] + bytes[1])));
+                term_by_term.min(packed + (terms[0] + terms[1]) * SECONDS_PER_NUMBER)
             }
         }
     }
-}
-
-/// Long multiplication for factors of few words, and Toom's three-way split for the rest.
-fn product_seconds([first, second]: [f64; 2]) -> f64 {
-    let (short, long) = (first.min(second), first.max(second));
-    let per_word = if short < 64.0 { short } else { 64.0 * (short / 64.0).powf(0.5) };
-    SECONDS_PER_TERM + long * per_word * SECONDS_PER_WORD_PRODUCT
 }

@@ -5,9 +5,6 @@ use super::{Leaf, Part, PartId, Parts, Pulse};
 use crate::error::Result;
 use crate::model::Move;
 
-/// The sides of a junction. A merged link keeps the sides of links that it replaces.
-const CLOCKWISE: [Move; 4] = [Move::Up, Move::Right, Move::Down, Move::Left];
-
 pub(super) struct Graph {
     pub(super) junctions: Vec<Junction>,
     pub(super) ends: [u32; 2],
@@ -21,6 +18,7 @@ pub(super) struct Junction {
     pub(super) compulsory: bool,
     /// Whether it is an end of a block, which no merge may remove.
     pub(super) pinned: bool,
+    /// Clockwise. A merged link keeps the sides of links that it replaces.
     pub(super) sides: [Option<Link>; 4],
 }
 
@@ -60,7 +58,7 @@ impl Graph {
         let mut graph = Self { junctions, ends, parts: Parts::for_corridors(found.exits / 2) };
         for from in 0..found.count as u32 {
             let start = graph[from].cell;
-            for (side, exit) in CLOCKWISE.into_iter().enumerate() {
+            for (side, exit) in Move::CLOCKWISE.into_iter().enumerate() {
                 if graph[from].sides[side].is_some() || !grid.exits(start as usize).contains(exit) {
                     continue;
                 }
@@ -100,7 +98,7 @@ impl Graph {
 }
 
 fn side_of(exit: Move) -> u8 {
-    CLOCKWISE.iter().take_while(|&&side| side != exit).count() as u8
+    Move::CLOCKWISE.iter().take_while(|&&side| side != exit).count() as u8
 }
 
 impl std::ops::Index<u32> for Graph {

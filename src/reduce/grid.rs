@@ -1,6 +1,6 @@
-//! The work that is done on one byte a cell: dropping far cells and dead ends, finding junctions.
+//! The work that is done on one byte a cell: filling dead ends and finding junctions.
 
-use std::{iter, mem};
+use std::iter;
 
 use super::Pulse;
 use crate::error::Result;
@@ -10,7 +10,7 @@ const EXITS: u8 = Moves::ALL.bits();
 const END: u8 = 1 << 4;
 const VIA: u8 = 1 << 5;
 
-/// The cells of a maze that are neither in a dead end nor out of reach.
+/// The cells of a maze that are in no dead end.
 pub(super) struct Grid<'a> {
     pub(super) maze: &'a Maze,
     pub(super) ends: [usize; 2],
@@ -29,18 +29,9 @@ pub(super) struct Corridor {
 }
 
 impl<'a> Grid<'a> {
-    /// `reach` is the most moves that a path may have.
-    pub(super) fn new(
-        maze: &'a Maze,
-        question: &Question,
-        reach: Option<usize>,
-        pulse: &mut Pulse,
-    ) -> Result<Self> {
+    pub(super) fn new(maze: &'a Maze, question: &Question, pulse: &mut Pulse) -> Result<Self> {
         let ends = [question.src, question.dst].map(|end| maze.index(end));
-        let mut cells = match reach {
-            Some(most) => exits_within_reach(maze, ends, most, pulse)?,
-            None => (0..maze.area()).map(|cell| maze.exits_at(cell).bits()).collect(),
-        };
+        let mut cells: Vec<_> = (0..maze.area()).map(|cell| maze.exits_at(cell).bits()).collect();
         for end in ends {
             cells[end] |= END;
         }
@@ -146,61 +137,6 @@ fn fill_dead_ends(maze: &Maze, cells: &mut [u8], pulse: &mut Pulse) -> Result<()
             byte = cells[cell] & !exit.opposite().bit();
             cells[cell] = byte;
         }
-    }
-    Ok(())
-}
-
-/// The exits between those cells whose distances from the two ends add up to at most `most`.
-fn exits_within_reach(
-    maze: &Maze,
-    [src, dst]: [usize; 2],
-    most: usize,
-    pulse: &mut Pulse,
-) -> Result<Vec<u8>> {
-    // One more than the moves to spare on arriving from the source, so that zero is out of reach.
-    let mut spare = vec![0; maze.area()];
-    spare[src] = most as u32 + 1;
-    spread(maze, src, pulse, |from, _, to, _| {
-        let fresh = spare[to] == 0 && spare[from] > 1;
-        if fresh {
-            spare[to] = spare[from] - 1;
-        }
-        fresh
-    })?;
-    // A shortest way on from a cell within reach stays within reach, so this search may too.
-    let mut exits = vec![0; maze.area()];
-    spread(maze, dst, pulse, |from, exit, to, distance| {
-        let fresh = exits[to] == 0 && spare[to] > distance;
-        if fresh || exits[to] != 0 {
-            exits[from] |= exit.bit();
-            exits[to] |= exit.opposite().bit();
-        }
-        fresh
-    })?;
-    Ok(exits)
-}
-
-/// Breadth-first search. `enters(from, exit, to, moves)` says whether to go on from `to`.
-fn spread(
-    maze: &Maze,
-    start: usize,
-    pulse: &mut Pulse,
-    mut enters: impl FnMut(usize, Move, usize, u32) -> bool,
-) -> Result<()> {
-    let (mut front, mut next) = (vec![start], Vec::new());
-    let mut moves = 0;
-    while !front.is_empty() {
-        pulse.beat(front.len())?;
-        moves += 1;
-        for from in front.drain(..) {
-            for exit in maze.exits_at(from) {
-                let to = maze.step(from, exit);
-                if enters(from, exit, to, moves) {
-                    next.push(to);
-                }
-            }
-        }
-        mem::swap(&mut front, &mut next);
     }
     Ok(())
 }

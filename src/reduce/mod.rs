@@ -63,12 +63,8 @@ impl<'a> Reduction<'a> {
     ) -> Result<Self> {
         let pulse = &mut Pulse::new(resources);
         let mut cost = Cost::new(maze);
-        let reach = match measure {
-            Measure::UpTo(most) if most < cost.open_cells => Some(most),
-            _ => None,
-        };
-        resources.afford(cost.add_grid(reach.is_some()))?;
-        let grid = Grid::new(maze, question, reach, pulse)?;
+        resources.afford(cost.add_grid())?;
+        let grid = Grid::new(maze, question, pulse)?;
         let mut outline = outline(&grid, &mut cost, resources, pulse)?;
         cost.add_arithmetic(&outline, measure, pulse)?;
 

@@ -47,6 +47,10 @@ impl Parts {
         self.0[part as usize]
     }
 
+    pub(super) fn is_one_move(&self, part: PartId) -> bool {
+        matches!(self.get(part), Part::Leaf(Leaf::Corridor(Corridor { moves: 1, .. })))
+    }
+
     pub(super) fn push(&mut self, part: Part) -> PartId {
         self.0.push(part);
         (self.0.len() - 1) as PartId

@@ -2,7 +2,7 @@
 
 use super::corridors::Corridors;
 use super::{Join, Leaf, Part, PartId, Parts, Pulse, Reduction};
-use crate::census::{CoreCensus, Rank, Route, Tally, Trail};
+use crate::census::{CoreCensus, EdgeRanks, Rank, Tally, Trail};
 use crate::error::Result;
 use crate::model::Path;
 
@@ -39,9 +39,9 @@ pub(super) fn paths(
         trails[0].extend(more_trails);
         core_ranks.iter_mut().zip(more_ranks).for_each(|(ranks, more)| ranks.extend(more));
     }
-    let unfold = |core: usize, routes: Vec<Route>| {
+    let unfold = |core: usize, routes: Vec<EdgeRanks>| {
         let (parts, pulse) = (&outline.edge_parts[core], &mut Pulse::new(resources));
-        let trail = |route: Route| {
+        let trail = |route: EdgeRanks| {
             let mut trail = Vec::with_capacity(route.len());
             let edges = route.into_iter().map(|(edge, rank)| (parts[edge as usize], rank));
             descent.extend(&mut trail, edges.collect(), &mut [], pulse).map(|()| trail)
@@ -68,8 +68,8 @@ struct Descent<'r> {
 }
 
 impl Descent<'_> {
-    /// Adds to `trail` the corridors that the `pending` ranks stand for, and to each core's list the
-    /// rank that comes down to it.
+    /// Adds to `trail` the corridors that the `pending` ranks stand for, and to each core's list
+    /// the rank that comes down to it.
     fn extend(
         &self,
         trail: &mut Trail,

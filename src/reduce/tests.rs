@@ -9,7 +9,9 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::census::{Census, Core, CoreCensus, Derivatives, Forecast, Rank, Route, Trail, Unfold};
+use crate::census::{
+    Census, Core, CoreCensus, Derivatives, EdgeRanks, Forecast, Rank, Trail, Unfold,
+};
 use crate::error::Error;
 use crate::model::{Cell, Path};
 use crate::oracle::{self, random_cell, random_maze};
@@ -61,7 +63,7 @@ impl Lister {
         Derivatives { edges: derivatives.into_iter().map(Some).collect(), bypasses: Vec::new() }
     }
 
-    fn pick_in(&self, core: &Core, ranks: Vec<Rank>) -> Vec<Route> {
+    fn pick_in(&self, core: &Core, ranks: Vec<Rank>) -> Vec<EdgeRanks> {
         let routes = Self::routes(core);
         let routes: Vec<_> =
             routes.iter().map(|route| (route, self.product(core, route))).collect();
@@ -254,7 +256,7 @@ fn long_series_become_shallow_trees() {
         let expected = (BigUint::from(1_u8) << 20_000) + u8::from(closed);
         assert_eq!(census.total().unwrap().count(), expected);
         let forecast = census.forecast().unwrap();
-        assert_eq!((forecast.loops, forecast.vertices), (20_000 + usize::from(closed), 0));
+        assert_eq!((forecast.loops, forecast.vertices), (Some(20_000 + usize::from(closed)), 0));
         let Outline { parts, root, .. } = &reduction.outline;
         let depth =
             parts.fold(*root, |_| 0, |_, first, second| 1 + first.max(second), |_, _| Ok(()));
@@ -274,14 +276,6 @@ fn a_ladder_folds_up_from_its_far_end() {
 }
 
 #[test]
-fn a_bound_on_length_drops_far_cells() {
-    let maze = Maze::from_fn(200, 200, |_| true);
-    let question = Question::between(Cell::new(100, 100), Cell::new(102, 102));
-    let reduction = reduce(&maze, &question, Measure::UpTo(5));
-    assert_eq!(reduction.outline.loops, 4);
-}
-
-#[test]
 fn a_count_that_does_not_fit_is_refused_but_forecast() {
     let maze = necklace(20_000, false);
     let question = Question::between(Cell::new(0, 0), Cell::new(0, maze.cols() - 1));
@@ -289,12 +283,12 @@ fn a_count_that_does_not_fit_is_refused_but_forecast() {
     resources.memory = Some(20_000_000);
     let (reduction, engine) =
         (Reduction::new(&maze, &question, measure, &resources).unwrap(), Lister(measure));
-    assert!(matches!(reduction.census(&engine).total(), Err(Error::TooWide { .. })));
+    assert!(matches!(reduction.census(&engine).total(), Err(Error::OverBudget { .. })));
     assert!(!reduction.census(&engine).forecast().unwrap().fits);
     resources.memory = Some(1_000_000);
     assert!(matches!(
         Reduction::new(&maze, &question, measure, &resources),
-        Err(Error::TooWide { .. })
+        Err(Error::OverBudget { .. })
     ));
 }
 

@@ -1,35 +1,32 @@
-//! What a job may use (threads and memory), and who watches it.
+//! What a job may use (threads, vectors and memory), and who watches it.
 
 mod memory;
+mod progress;
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
+use fearless_simd::Level;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub use progress::Progress;
+
 use crate::error::{Error, Result};
+use progress::Ledger;
 
 /// The program itself, its stacks and its buffers.
 pub(crate) const PROCESS_BYTES: f64 = 8e6;
 /// Asking the system for its limits takes longer than a job this small.
 const SURELY_AVAILABLE: f64 = 32e6;
 
+/// More would only get in each other's way.
+const THREADS_PER_CORE: usize = 8;
 const BYTES_PER_THREAD: u64 = 10_000_000;
 /// Starting the threads takes a good part of this many seconds.
 const WORTH_THREADS: f64 = 1e-3;
-
-/// How far a job has come.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Progress {
-    /// The share of the work that is done, from 0 to 1. It is 0 while the whole is unknown.
-    pub done: f64,
-    /// How long the whole job should take, once there is a plan.
-    pub forecast: Option<Duration>,
-}
 
 pub(crate) type Hook<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 
@@ -39,6 +36,8 @@ pub(crate) struct Resources<'a> {
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) memory: Option<u64>,
     pub(crate) hook: Option<Hook<'a>>,
+    /// The vector instructions, if not the best that the processor has.
+    pub(crate) level: Option<Level>,
     shared: Arc<Shared>,
 }
 
@@ -47,16 +46,17 @@ struct Shared {
     pool: OnceLock<Option<ThreadPool>>,
     available: OnceLock<u64>,
     held_bytes: AtomicU64,
-    forecast_nanos: AtomicU64,
-    expected_nanos: AtomicU64,
-    done_nanos: AtomicU64,
-    preludes: AtomicU64,
+    ledger: Ledger,
 }
 
 impl Resources<'_> {
     /// The same limits and hook, for a job that starts from no progress.
     pub(crate) fn for_new_job(&self) -> Self {
         Self { shared: Arc::default(), ..*self }
+    }
+
+    pub(crate) fn level(&self) -> Level {
+        self.level.unwrap_or_else(Level::new)
     }
 
     /// The most bytes that the job may hold at once.
@@ -77,7 +77,7 @@ impl Resources<'_> {
         if self.fits(bytes) {
             Ok(())
         } else {
-            Err(Error::TooWide { needed: bytes, budget: self.budget() })
+            Err(Error::OverBudget { needed: bytes, budget: self.budget() })
         }
     }
 
@@ -92,22 +92,17 @@ impl Resources<'_> {
 
     /// Runs work that must come before the rest of the job can be announced, and so is no progress.
     pub(crate) fn prelude<R>(&self, work: impl FnOnce() -> R) -> R {
-        let Shared { forecast_nanos, expected_nanos, done_nanos, preludes, .. } = &*self.shared;
-        preludes.fetch_add(1, Relaxed);
-        let result = work();
-        [forecast_nanos, expected_nanos, done_nanos].iter().for_each(|it| it.store(0, Relaxed));
-        preludes.fetch_sub(1, Relaxed);
-        result
+        self.shared.ledger.apart(work)
     }
 
     /// Announces work of a forecast duration, which calls of `advance` then use up.
     pub(crate) fn expect(&self, seconds: f64) {
-        self.announce(seconds, seconds);
+        self.shared.ledger.announce(seconds, seconds);
     }
 
     /// The same for work that would take one core so long, and that the threads will share.
     pub(crate) fn expect_shared(&self, seconds: f64) {
-        self.announce(seconds, self.shared_seconds(seconds));
+        self.shared.ledger.announce(seconds, self.shared_seconds(seconds));
     }
 
     /// How long work takes that would take one core so long. Threads wait for each other and for
@@ -116,26 +111,15 @@ impl Resources<'_> {
         1.1 * seconds / (self.threads_for(seconds) as f64).powf(0.8)
     }
 
-    fn announce(&self, work: f64, duration: f64) {
-        let nanos = |seconds: f64| (seconds.min(1e9) * 1e9) as u64;
-        self.shared.expected_nanos.fetch_add(nanos(work), Relaxed);
-        self.shared.forecast_nanos.fetch_add(nanos(duration), Relaxed);
-    }
-
     pub(crate) fn advance(&self, seconds: f64) -> Result<()> {
-        self.shared.done_nanos.fetch_add((seconds * 1e9) as u64, Relaxed);
+        self.shared.ledger.advance(seconds);
         self.check()
     }
 
     /// Reports progress and fails if the caller wants to stop. Long loops call it often.
     pub(crate) fn check(&self) -> Result<()> {
         let Some(hook) = self.hook else { return Ok(()) };
-        let expected = self.shared.expected_nanos.load(Relaxed);
-        let most = if self.shared.preludes.load(Relaxed) > 0 { 0 } else { expected };
-        let done = self.shared.done_nanos.load(Relaxed).min(most);
-        let forecast =
-            (expected > 0).then(|| Duration::from_nanos(self.shared.forecast_nanos.load(Relaxed)));
-        match hook(Progress { done: done as f64 / expected.max(1) as f64, forecast }) {
+        match hook(self.shared.ledger.progress()) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(Error::Cancelled),
         }
@@ -152,7 +136,7 @@ impl Resources<'_> {
     }
 
     /// Runs long work on one of the threads, from where it is quicker to hand out parts of it.
-    pub(crate) fn within<R: Send>(&self, seconds: f64, work: impl FnOnce() -> R + Send) -> R {
+    pub(crate) fn on_pool<R: Send>(&self, seconds: f64, work: impl FnOnce() -> R + Send) -> R {
         match (seconds > WORTH_THREADS).then(|| self.pool()).flatten() {
             Some(pool) => pool.install(work),
             None => work(),
@@ -177,7 +161,9 @@ impl Resources<'_> {
     /// `None` for one thread, which is also what is left if the system grants no more.
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {
-            let threads = self.threads.or_else(|| std::thread::available_parallelism().ok())?.get();
+            let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+            let threads =
+                self.threads.map_or(cores, NonZeroUsize::get).min(THREADS_PER_CORE * cores);
             // Each thread has registers of its own, which a small budget must still hold.
             let threads = self
                 .memory

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use num_bigint::BigUint;
 
-use super::Solver;
+use super::base::Solver;
 use crate::error::Result;
 use crate::resources::Progress;
 use crate::work_dir::{self, WorkDir};
@@ -69,8 +69,7 @@ impl Solver<'_> {
     /// Where long integers cost little more than residues, each part would repeat the whole count.
     fn whole_is_as_quick_as(&self, primes: &[u32]) -> Result<bool> {
         let whole = self.forecast()?;
-        let part = || self.with_census(self.measure(), primes, |census| census.forecast());
-        Ok(whole.fits && whole.seconds <= 2.0 * part()?.seconds)
+        Ok(whole.fits && whole.seconds <= 2.0 * self.forecast_modulo(primes)?.seconds)
     }
 
     /// The hook sees one job of `all` primes, of which so many came `before` these.

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::Solver;
+use super::base::Solver;
 use crate::error::{Error, Result};
 use crate::resources::Progress;
 
@@ -45,11 +45,14 @@ impl Solver<'_> {
             match self.within(allowance, &by_counting) {
                 Ok(Some(answer)) => return Ok(answer),
                 Ok(None) => {}
-                Err(Error::TooWide { .. }) => return by_walking(self),
+                Err(Error::OverBudget { .. }) => return by_walking(self),
                 Err(error) => return Err(error),
             }
-            if let Some(answer) = self.within(allowance, &by_walking)? {
-                return Ok(answer);
+            match self.within(allowance, &by_walking) {
+                Ok(Some(answer)) => return Ok(answer),
+                Ok(None) => {}
+                Err(Error::OverBudget { .. }) => return by_counting(self),
+                Err(error) => return Err(error),
             }
             allowance *= 4;
         }

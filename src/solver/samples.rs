@@ -4,7 +4,7 @@ use num_bigint::BigRng010;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
-use super::Solver;
+use super::base::Solver;
 use crate::census::{Measure, Rank};
 use crate::error::Result;
 use crate::model::{Length, Path};
@@ -17,8 +17,8 @@ const FIRST_DRAWS: usize = 256;
 const MOST_DRAWS: usize = 4096;
 
 impl Solver<'_> {
-    /// Paths drawn uniformly and independently; none if there is no path. Within one version of this
-    /// crate, the same seed gives the same paths.
+    /// Paths drawn uniformly and independently; none if there is no path. Within one version of
+    /// this crate, the same seed gives the same paths.
     pub fn samples(&self, how_many: usize, seed: u64) -> Result<Vec<Path>> {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         self.simplified(|solver| {

@@ -1,12 +1,16 @@
 //! What only the crate can ask: every vector level, and every rank.
 
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use fearless_simd::Level;
 
-use super::*;
-use crate::model::Move;
+use super::Solver;
+use crate::census::Census;
+use crate::model::{Cell, Length, Maze, Move, Question};
 use crate::oracle;
+use crate::resources::Progress;
 
 fn levels() -> Vec<Level> {
     let best = Level::new();
@@ -21,6 +25,12 @@ fn levels() -> Vec<Level> {
     lower.into_iter().flatten().chain([best]).collect()
 }
 
+fn solver_at<'a>(level: Level, maze: &'a Maze, question: &'a Question) -> Solver<'a> {
+    let mut solver = Solver::new(maze, question).unwrap();
+    solver.resources.level = Some(level);
+    solver
+}
+
 #[test]
 fn every_vector_level_gives_the_published_counts() {
     let maze = Maze::from_fn(11, 11, |_| true);
@@ -33,7 +43,7 @@ fn every_vector_level_gives_the_published_counts() {
         [(all, "1568758030464750013214100"), (longest, "1445778936756068"), (classic, "184756")];
     for level in levels() {
         for (question, count) in &counts {
-            let solver = Solver { level, ..Solver::new(&maze, question).unwrap() };
+            let solver = solver_at(level, &maze, question);
             assert_eq!(solver.count().unwrap().to_string(), *count, "{level:?}");
             assert_eq!(solver.heatmap().unwrap().count().to_string(), *count, "{level:?}");
         }
@@ -45,7 +55,7 @@ fn every_vector_level_agrees_on_a_maze() {
     let maze = Maze::from_fn(22, 22, |cell| (cell.row * 7 + cell.col * cell.col * 3) % 11 > 1);
     let question = Question::between(Cell::new(1, 0), Cell::new(12, 10));
     let answers = |level| {
-        let solver = Solver { level, ..Solver::new(&maze, &question).unwrap() };
+        let solver = solver_at(level, &maze, &question);
         (solver.count().unwrap(), solver.samples(3, 1).unwrap())
     };
     let best = answers(Level::new());

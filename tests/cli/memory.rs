@@ -24,6 +24,20 @@ fn a_count_that_cannot_fit_is_refused_with_remedies() {
     run("count --memory 1MB", &open(16, 16)).fails(3, &words);
 }
 
+#[test]
+fn the_remedy_fits_what_took_the_memory() {
+    run("sample -n 1000000000000", &open(4, 4)).fails(3, &["fewer with -n"]);
+    let one_pass = run("count --moves right,down --memory 1KB", &open(50, 50));
+    assert!(!one_pass.stderr.contains("--moves"));
+    one_pass.fails(3, &["more --memory"]);
+}
+
+#[test]
+fn inspect_leaves_out_what_it_did_not_find() {
+    let report = run("inspect --moves right,down", &open(50, 50)).answer();
+    assert!(report.contains("time") && !report.contains("loops"), "{report}");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_limit_on_address_space_is_the_default_budget() {

@@ -11,6 +11,7 @@ fn wrong_usage_exits_2_and_says_what_is_expected() {
         ("count --mod 7 --limit 2", "cannot be used with"),
         ("count --moves north", "up, down, left, right"),
         ("count --via 3", "ROW,COL"),
+        ("count --dst -1,-1", "counted from 0"),
         ("count --length 9..3", "smaller"),
         ("count --length ..", "shortest"),
         ("count --memory lots", "500MB"),

@@ -1,8 +1,6 @@
 //! The other programs, and how each is asked a row's question.
 
-pub mod builtin;
 mod ggcount;
-pub mod library;
 mod python;
 mod tdzdd;
 mod tldc;

@@ -18,12 +18,40 @@ pub const WHEN_TOO_WIDE: &str = "these work at any width:
   count --limit N     up to N paths, if no filter is set
   --moves right,down  or any other set of up to three moves
   --length shortest   the shortest paths only
-or allow more --memory";
+or allow more --memory, or fewer --threads to share it";
 
-/// The context of an error under `--distinct-cells`, which has remedies of its own.
+/// The context of an error in a job that runs out of memory for another reason than the maze's
+/// width.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot count the sets of cells")]
-pub struct CountingSets;
+pub enum Appetite {
+    #[error("cannot count the sets of cells")]
+    CellSets,
+    #[error("cannot draw so many paths")]
+    Samples,
+    #[error("cannot run even one pass over the maze")]
+    OnePass,
+}
+
+impl Appetite {
+    fn remedy(&self) -> &'static str {
+        match self {
+            Self::CellSets => {
+                "stop sooner with --limit, give it more --memory, or drop --distinct-cells"
+            }
+            Self::Samples => "ask for fewer with -n, or allow more --memory",
+            Self::OnePass => "allow more --memory",
+        }
+    }
+
+    /// Only a lack of memory gets this context, and only if it has none yet.
+    pub fn explains(self, error: impl Into<anyhow::Error>) -> anyhow::Error {
+        let error = error.into();
+        match error.downcast_ref() {
+            Some(Error::OverBudget { .. }) if !error.is::<Self>() => error.context(self),
+            _ => error,
+        }
+    }
+}
 
 /// Tells the user what went wrong and what would help.
 pub fn report(error: &anyhow::Error) -> ExitCode {
@@ -48,20 +76,17 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
         hint_at_detached_style();
     }
     let cause = error.downcast_ref::<Error>();
-    if let Some(remedy) = cause.and_then(|cause| remedy(cause, error.is::<CountingSets>())) {
+    if let Some(remedy) = cause.and_then(|cause| remedy(cause, error.downcast_ref())) {
         say("help", remedy);
     }
-    let is_out_of_reach = matches!(cause, Some(Error::TooWide { .. } | Error::OutOfMemory))
+    let is_out_of_reach = matches!(cause, Some(Error::OverBudget { .. } | Error::OutOfMemory))
         || error.downcast_ref().is_some_and(ReadError::is_out_of_reach);
     if is_out_of_reach { OUT_OF_REACH.into() } else { UNUSABLE.into() }
 }
 
-fn remedy(cause: &Error, counting_sets: bool) -> Option<String> {
+fn remedy(cause: &Error, appetite: Option<&Appetite>) -> Option<String> {
     Some(match *cause {
-        Error::TooWide { .. } if counting_sets => {
-            "stop sooner with --limit, give it more --memory, or drop --distinct-cells".into()
-        }
-        Error::TooWide { .. } => WHEN_TOO_WIDE.into(),
+        Error::OverBudget { .. } => appetite.map_or(WHEN_TOO_WIDE, Appetite::remedy).into(),
         Error::OutOfMemory => "set a lower --memory, and the count will run in more passes".into(),
         Error::Outside { cell, rows, cols } if cell.col < rows && cell.row < cols => {
             format!("the row comes first: did you mean {},{}?", cell.col, cell.row)

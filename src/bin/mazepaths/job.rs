@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use mazepaths::{Progress, Question, Reading, Solver};
+use mazepaths::{Moves, Progress, Question, Reading, Solver};
 
 use crate::args::Common;
+use crate::failure::Appetite;
 use crate::output::Listing;
 use crate::progress::Meter;
 use crate::render::path::{PathWriter, Style};
@@ -46,6 +47,9 @@ impl Job<'_> {
         }
         let outcome = command(&Job { reading, question, solver, listing, json: args.json });
         stop::finish_work();
+        let is_one_pass = question.moves != Moves::ALL;
+        let outcome =
+            outcome.map_err(|it| if is_one_pass { Appetite::OnePass.explains(it) } else { it });
         // If the hook cancelled the work, this gives the reason.
         listing.flush().and(outcome)
     }

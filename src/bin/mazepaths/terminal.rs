@@ -1,8 +1,10 @@
-//! Notes on stderr, and the room that a terminal has.
+//! Notes on stderr, and what a terminal can show.
 
+use std::env;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use terminal_size::{Height, Width, terminal_size_of};
 use textwrap::{Options, WordSplitter};
 
@@ -27,6 +29,25 @@ impl Window {
     fn told(size: Option<(Width, Height)>) -> Self {
         let (Width(columns), Height(lines)) = size.unwrap_or((Width(80), Height(24)));
         Self { columns: columns.into(), lines: lines.into() }
+    }
+}
+
+/// What the terminal can show, and the user wants.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Colours {
+    None,
+    Indexed,
+    True,
+}
+
+impl Colours {
+    /// Honours `NO_COLOR` and `TERM=dumb`.
+    pub fn of_stdout() -> Self {
+        match env::var("COLORTERM").as_deref() {
+            _ if AutoStream::choice(&io::stdout()) == ColorChoice::Never => Self::None,
+            Ok("truecolor" | "24bit") => Self::True,
+            _ => Self::Indexed,
+        }
     }
 }
 

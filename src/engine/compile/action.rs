@@ -84,6 +84,10 @@ pub(super) enum Entries {
 }
 
 impl Entries {
+    pub(super) fn toll_at(self) -> Option<usize> {
+        if let Self::Edge { toll_at, .. } = self { toll_at } else { None }
+    }
+
     /// `None` if the entry is zero, `Some(None)` if it is one, and else which weight it is.
     pub(super) fn weight(self, entry: u32, pays_toll: bool) -> Option<Option<u32>> {
         match (self, entry) {
@@ -121,8 +125,9 @@ impl Action {
             .sum()
     }
 
-    /// Changes a window as the action does at slot `at`, and returns where the run then began. A run
-    /// can go round the end of a window that is a whole boundary, which is first turned to start at it.
+    /// Changes a window as the action does at slot `at`, and returns where the run then began. A
+    /// run can go round the end of a window that is a whole boundary, which is first turned to
+    /// start at it.
     pub(super) fn reshape(&self, window: &mut Shape, mut at: usize) -> usize {
         if at + self.consumed() > window.slots.len() {
             window.slots.rotate_left(std::mem::take(&mut at));

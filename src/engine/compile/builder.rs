@@ -158,6 +158,14 @@ pub(crate) fn closing_program(closing: &Closing, ends: usize, patterns: &Pattern
     writer.finish(Form::Forward)
 }
 
+/// Hands the block of one word with so many loose ends to its store as it is.
+pub(crate) fn copying_program(ends: usize) -> Program {
+    let mut writer = Writer::default();
+    let input = writer.op(ends as u8, None, Kind::Load(0), 0);
+    writer.store(0, input);
+    writer.finish(Form::Forward)
+}
+
 /// A program in which each value still has a register of its own.
 #[derive(Default)]
 struct Writer {

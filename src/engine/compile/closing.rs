@@ -30,8 +30,8 @@ impl Closing {
         if self.is_flipped || slot >= vertices { slot } else { vertices - 1 - slot }
     }
 
-    /// The caps, last first, that leave of one side's block the sum of the entries that make a single
-    /// path with the other side's pattern `bits`.
+    /// The caps, last first, that leave of one side's block the sum of the entries that make a
+    /// single path with the other side's pattern `bits`.
     pub(crate) fn caps(&self, bits: u64, ends: usize) -> impl Iterator<Item = Link> {
         let (half, glued) = self.half_diagram(bits, ends);
         let undo = move |&(half, _): &(u64, u8)| diagram::last_cap(half, glued);

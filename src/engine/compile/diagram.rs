@@ -250,7 +250,7 @@ fn meetings(gluing: &Gluing, mut their_word: usize) -> Vec<Meeting> {
                     Meeting { word: before.word * slot as usize + ours as usize, ..before };
                 let letter = gluing.rules[place].letter(ours, theirs)?;
                 meeting.glued += usize::from(ours == 1 && theirs == 1);
-                meeting.pays_toll |= ours == 0 && matches!(gluing.entries, Entries::Edge { toll_at, .. } if toll_at == Some(place));
+                meeting.pays_toll |= ours == 0 && gluing.entries.toll_at() == Some(place);
                 corner.inspect(|&corner| meeting.corners[corner] = [ours, theirs, letter]);
                 Some(meeting)
             });

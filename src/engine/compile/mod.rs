@@ -17,7 +17,7 @@ mod span;
 mod tolls;
 mod transpose;
 
-pub(super) use builder::closing_program;
+pub(super) use builder::{closing_program, copying_program};
 pub(super) use closing::Closing;
 pub(super) use joins::Operand;
 pub(super) use program::{Form, Kind, Op, Program, Register};

@@ -1,10 +1,11 @@
 //! What a pass back over the tables does not meet, and how that follows from what it does.
 
-use crate::census::{Core, Rank, Route};
+use crate::census::{Core, EdgeRanks, Rank};
 
 #[derive(Default)]
 pub(crate) struct Omissions {
-    /// If one half serves for both: for each weight of the first, by its number, that of the second.
+    /// If one half serves for both: for each weight of the first, by its number, that of the
+    /// second.
     pub(super) twins: Vec<Option<u32>>,
     /// The edges that no join adds, in order, each with a vertex whose other edges come before it.
     pub(super) implied: Vec<[u32; 2]>,
@@ -19,7 +20,7 @@ impl Omissions {
     }
 
     /// A path's edges, from those that were picked in each half.
-    pub(crate) fn route(&self, core: &Core, [mut route, second]: [Route; 2]) -> Route {
+    pub(crate) fn route(&self, core: &Core, [mut route, second]: [EdgeRanks; 2]) -> EdgeRanks {
         let twin = |edge: u32| self.twins.get(edge as usize).copied().flatten().unwrap_or(edge);
         route.extend(second.into_iter().map(|(edge, rank)| (twin(edge), rank)));
         let mut is_loose = vec![false; core.vertices.len()];

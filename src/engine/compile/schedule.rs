@@ -71,6 +71,7 @@ pub(crate) struct Step {
 #[derive(Default)]
 pub(crate) struct Bulk {
     pub(crate) halves: f64,
+    pub(crate) ops: f64,
     pub(crate) terms: f64,
     /// In the registers of one pack.
     pub(crate) vectors: f64,
@@ -205,7 +206,7 @@ impl Schedule {
                 / shape::word_count(&before.slots[run.clone()]) as f64;
             let sides =
                 [(&before, run.clone(), produced), (&window, start..start + produced, run.len())];
-            let mut vectors = 0.0;
+            let (mut vectors, mut all_halves) = (0.0, 0.0);
             for (window, run, most_through) in sides {
                 let [halves, blocks] = diagram::bulk(
                     window,
@@ -213,11 +214,15 @@ impl Schedule {
                     if reuse { most_through } else { usize::MAX },
                     outer,
                 );
-                bulk.halves += halves * around;
+                all_halves += halves;
                 vectors += blocks + group(window);
             }
             bulk.vectors = if reuse { bulk.vectors.max(vectors) } else { bulk.vectors + vectors };
-            bulk.terms += around * action.products();
+            bulk.halves = bulk.halves.max(all_halves);
+            // An operation for each half at the most, in the program of one parity or the other.
+            let copies = if step.recipe.is_whole { around / 2.0 } else { around };
+            bulk.ops += copies * all_halves;
+            bulk.terms += copies.max(1.0) * action.products();
         }
         bulk
     }
@@ -235,8 +240,8 @@ impl Schedule {
         (step.is_streamed() && one != other && step.below == Some(one.min(other))).then_some(last)
     }
 
-    /// The steps but the sliced one in waves, of which each reads only earlier ones. Steps of one wave may run at once,
-    /// so no wave has two with large tables.
+    /// The steps but the sliced one in waves, of which each reads only earlier ones. Steps of one
+    /// wave may run at once, so no wave has two with large tables.
     pub(crate) fn waves(&self) -> Vec<Vec<usize>> {
         let (mut waves, mut wave_of) = (Vec::<Vec<usize>>::new(), Vec::new());
         let mut after_large = 0;
@@ -282,6 +287,10 @@ impl Step {
     /// Whether its planes go through one chunk at a time, which saves holding two whole tables.
     pub(crate) fn is_streamed(&self) -> bool {
         self.most_entries >= cost::LARGE_TABLE && self.outer_slots().len() >= 6
+    }
+
+    pub(crate) fn joins(&self) -> usize {
+        self.recipe.actions.len()
     }
 
     pub(crate) fn outer_slots(&self) -> &[shape::Slot] {
@@ -330,15 +339,22 @@ impl Step {
             [(0, self.window_len.max(ahead + run)), (behind, run.max(behind + self.window_len))];
         let nearer = if choices[0].1 <= choices[1].1 { choices[0] } else { choices[1] };
         let (left, window_len) = if nearer.1 <= len { nearer } else { (0, len) };
-        if !self.is_fusable || self.recipe.actions.len() == MOST_JOINS {
+        if !self.is_fusable || self.joins() == MOST_JOINS {
             return false;
         }
         let shape = self.shape.rotated((len - left) % len);
         let (window, outer) = shape.slots.split_at(window_len);
         let [window_words, outer_words] =
             [window, outer].map(|slots| shape::word_count(slots) as f64);
-        let entries = entries.max(self.most_entries);
-        if !cost::is_worth_fusing(window_words, outer_words, entries, lanes, purpose.crowding()) {
+        let (entries, joins) = (entries.max(self.most_entries), self.joins() as f64 + 1.0);
+        if !cost::is_worth_fusing(
+            window_words,
+            outer_words,
+            joins,
+            entries,
+            lanes,
+            purpose.crowding(),
+        ) {
             return false;
         }
 

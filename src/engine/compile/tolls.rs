@@ -1,7 +1,8 @@
 //! Moves weights from edges to vertices, where they cost far less.
 //!
 //! An edge without a weight takes only additions, and half of a sweep's edges then take nothing at
-//! all. A *toll* is a weight on the paths that bypass a vertex, and touches a third of a table once.
+//! all. A *toll* is a weight on the paths that bypass a vertex, and touches a third of a table
+//! once.
 //!
 //! - Lengths: charge −2 moves for bypassing a cell of one colour, and take one move off each of its
 //!   edges. Every path gets shorter by the same amount, and single moves lose their weight.

@@ -19,8 +19,9 @@ use crate::census::{Measure, Tally, bits_of_length};
 use crate::engine::cost;
 use crate::error::{Error, Result};
 
-/// A wrong lane scrambles the count of every length. With so many, their sum cannot stay right by chance.
-const MANY: usize = 16;
+/// A wrong lane scrambles the count of every length. With so many, their sum cannot stay right by
+/// chance.
+const LENGTHS_FOR_A_SUM_CHECK: usize = 16;
 
 /// What tells that decoded numbers are right.
 #[derive(PartialEq)]
@@ -99,7 +100,9 @@ impl Coding {
                     held += f64::from(chosen[chosen.len() - 1]).log2();
                 }
                 let check = match size {
-                    Size::Exactly(count) if lengths >= MANY && held > count.bits() as f64 => {
+                    Size::Exactly(count)
+                        if lengths >= LENGTHS_FOR_A_SUM_CHECK && held > count.bits() as f64 =>
+                    {
                         Check::Sum(count)
                     }
                     _ => {

@@ -1,7 +1,7 @@
 //! From residues back to a whole number, by Garner's form of the Chinese remainder theorem.
 //!
-//! The number is written with a digit for each prime, whose place value is the product of the primes
-//! before it. Each digit follows from one residue and the digits so far.
+//! The number is written with a digit for each prime, whose place value is the product of the
+//! primes before it. Each digit follows from one residue and the digits so far.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -24,7 +24,8 @@ impl MixedRadix {
         Self(primes.iter().take(KEPT_ROWS).map(|_| OnceLock::new()).collect())
     }
 
-    /// The digits, lowest first, of the number with these residues modulo the first of the `primes`.
+    /// The digits, lowest first, of the number with these residues modulo the first of the
+    /// `primes`.
     pub(super) fn digits(&self, primes: &[Modulus], residues: impl Iterator<Item = u32>) -> Digits {
         let mut digits = Digits::new();
         for (index, (residue, prime)) in residues.zip(primes).enumerate() {

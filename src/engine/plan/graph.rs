@@ -54,7 +54,8 @@ impl Post {
         Self { vertex: self.vertex, code: self.code | other.code }
     }
 
-    /// One bit for each corner whose next edge is inside. Corner `i` lies between edges `i` and `i + 1`.
+    /// One bit for each corner whose next edge is inside. Corner `i` lies between edges `i` and `i
+    /// + 1`.
     const fn before_edges(self) -> u32 {
         self.edges() >> 1 | (self.edges() & 1) << self.degree().saturating_sub(1)
     }
@@ -117,6 +118,12 @@ impl<'a> Graph<'a> {
 
     pub(crate) fn tips_share_a_face(&self) -> bool {
         self.tip_faces[0] == self.tip_faces[1]
+    }
+
+    /// Whether the ends lie on one face, and all edges but a rectangle's corners are single moves.
+    pub(super) fn is_open_ground(&self) -> bool {
+        let corridors = self.core.edges.iter().filter(|edge| !edge.is_one_move).count();
+        self.tips_share_a_face() && corridors <= 4
     }
 
     /// Two for an edge, one for a pendant.

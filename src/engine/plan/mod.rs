@@ -43,6 +43,9 @@ const MOST_MOVES: usize = 1 << 23;
 const FIRST_MOVES_PER_LEAF: usize = 16;
 /// Of a plan's time, if one half serves for both.
 const TWINS_SHARE: f64 = 0.55;
+/// Of a sweep's time, for counts by length on open ground. Its tolls leave few weights and low
+/// degrees.
+const SWEEP_SHARE_BY_LENGTH: f64 = 0.5;
 /// No annealing brings a plan this slow within reach.
 const HOPELESS_NANOS: f64 = 1e22;
 /// Graphs with many times this many leaves are first tested on a sample of this size.
@@ -135,7 +138,11 @@ fn best_sweep(
             if symmetry.is_none() {
                 tree.root_between_ends(stencil);
             }
-            best = cheapest(best.into_iter().chain([Candidate::new(tree, symmetry, stencil)]));
+            let mut sweep = Candidate::new(tree, symmetry, stencil);
+            if stencil.graph.fixed_lanes > 0.0 && stencil.graph.is_open_ground() {
+                sweep.nanos *= SWEEP_SHARE_BY_LENGTH;
+            }
+            best = cheapest(best.into_iter().chain([sweep]));
         }
     }
     Ok(best)
@@ -197,7 +204,8 @@ fn cheapest(candidates: impl Iterator<Item = Candidate>) -> Option<Candidate> {
 /// Whether the core has an open square that no cut of a plan could cross. That settles vast open
 /// mazes without building anything.
 pub(super) fn has_too_wide_a_square(core: &Core) -> bool {
-    // For each column and parity of row, the latest such row and the side of the square that ends there.
+    // For each column and parity of row, the latest such row and the side of the square that ends
+    // there.
     let mut squares = FxHashMap::<usize, [(usize, usize); 2]>::default();
     let full = core.vertices.iter().filter(|vertex| vertex.edges.len() == 4);
     core.vertices.len() > MAX_WIDTH * MAX_WIDTH

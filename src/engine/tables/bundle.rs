@@ -19,6 +19,13 @@ pub(super) struct Bundle {
     pub(super) packs: Range<usize>,
 }
 
+/// Where a word is in a bundle.
+#[derive(Clone, Copy)]
+pub(super) struct Seat {
+    pub(super) pack: usize,
+    pub(super) place: usize,
+}
+
 pub(super) struct Bundles<T> {
     /// Those with the most ends come first: the longest tasks should start first.
     pub(super) words: Vec<T>,
@@ -58,10 +65,9 @@ impl<T: Copy> Bundles<T> {
         self.packs[bundle.packs.clone()].iter().map(|pack| &self.words[pack.clone()])
     }
 
-    /// Each word of a bundle, after the number of its pack and its own number in that.
-    pub(super) fn seats(&self, bundle: &Bundle) -> impl Iterator<Item = ((usize, usize), &T)> {
+    pub(super) fn seats(&self, bundle: &Bundle) -> impl Iterator<Item = (Seat, &T)> {
         let packs = self.packs(bundle).enumerate();
-        packs.flat_map(|(pack, words)| (0..).map(move |place| (pack, place)).zip(words))
+        packs.flat_map(|(pack, words)| (0..).map(move |place| Seat { pack, place }).zip(words))
     }
 
     pub(super) fn words(&self, bundle: &Bundle) -> &[T] {

@@ -10,15 +10,16 @@ use std::sync::OnceLock;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::bundle::{self, Bundle, Bundles};
+use super::bundle::{self, Bundle, Bundles, Seat};
 use super::column::Sources;
 use super::kernel::{Frame, Kernel, Ports, Terms};
 use super::layout::Layout;
 use super::pairs::{Pair, pairs};
-use super::pass::{Pass, Table};
+use super::pass::Pass;
+use super::table::Table;
 use super::vector::{Field, LANES, Value, Vector, digit};
 use super::widen::Widening;
-use crate::engine::compile::{Program, Register, closing_program};
+use crate::engine::compile::{Program, Register, closing_program, copying_program};
 use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::engine::patterns::{self, MAX_ENDS};
@@ -31,10 +32,20 @@ pub(super) struct Meeting<'a, const PARTS: usize> {
     pub(super) bundles: Bundles<Pair>,
     pub(super) planes: usize,
     widenings: [Option<Widening>; 2],
-    programs: Vec<OnceLock<Program>>,
+    /// For each number of ends and each view.
+    programs: Vec<[OnceLock<Program>; 2]>,
 }
 
-/// One side's numbers for a bundle. Each plane has a vector for each pattern and, within that, pack.
+/// What to read of one side.
+#[derive(Clone, Copy)]
+pub(super) enum View {
+    Entries,
+    /// Its ways to complete each pattern of the other side.
+    Completions,
+}
+
+/// One side's numbers for a bundle. Each plane has a vector for each pattern and, within that,
+/// pack.
 pub(super) struct Rows<const PARTS: usize> {
     residues: Vec<Vector>,
     /// The same in every plane.
@@ -55,7 +66,7 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
         Self {
             bundles: Bundles::new(pairs, Pair::class, LANES, depth),
             widenings: [0, 1].map(widening),
-            programs: (0..MAX_ENDS).map(|_| OnceLock::new()).collect(),
+            programs: (0..MAX_ENDS).map(|_| Default::default()).collect(),
             pass,
             tables,
             planes,
@@ -83,7 +94,7 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
 
     /// For each pattern of the second side: the first side's ways to complete it, and its own ways.
     pub(super) fn factors(&self, bundle: &Bundle) -> [Rows<PARTS>; 2] {
-        [self.rows(bundle, 0, true), self.rows(bundle, 1, false)]
+        [self.rows(bundle, 0, View::Completions), self.rows(bundle, 1, View::Entries)]
     }
 
     /// For each pair of a bundle, its share of the total in each plane.
@@ -114,12 +125,13 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
         sums
     }
 
-    /// One side's entries; or if `is_capped`, its ways to complete each pattern of the other side.
-    pub(super) fn rows(&self, bundle: &Bundle, side: usize, is_capped: bool) -> Rows<PARTS> {
+    pub(super) fn rows(&self, bundle: &Bundle, side: usize, view: View) -> Rows<PARTS> {
         let Pass { workshop, schedule, coding, lanes, .. } = self.pass;
         let (table, patterns) = (&self.tables[side], &workshop.patterns);
-        let compile = || closing_program(&schedule.closing, bundle.ends, patterns);
-        let program = self.programs[bundle.ends].get_or_init(compile);
+        let program = self.programs[bundle.ends][view as usize].get_or_init(|| match view {
+            View::Entries => copying_program(bundle.ends),
+            View::Completions => closing_program(&schedule.closing, bundle.ends, patterns),
+        });
         let packs: &Vec<&[Pair]> = &self.bundles.packs(bundle).collect();
         let (frame, input) = (&Frame::new(program, 0, packs.len()), program.ops[0].target);
         let (len, terms) = (frame.range(input).len(), &Terms::new(program, &[], Vector::default()));
@@ -130,22 +142,12 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
             len,
         };
         workshop.with_scratch(frame.len, |scratch| {
-            let cells = Cell::from_mut(scratch).as_slice_of_cells();
             for (plane, sheet) in table.sheets.iter().enumerate() {
                 let sources = sheet.each_ref().map(|plane| [&**plane; LANES]);
                 let (layout, rows) = (&*table.layout, &mut rows);
                 let ports = &mut Gatherer { layout, sources, packs, side, rows, plane };
-                let modulus = coding.modulus(lanes.range.start + plane);
-                dispatch!(workshop.level, simd => {
-                    let field = Field::uniform(simd, modulus);
-                    let kernel = Kernel { field, frame, cells, patterns };
-                    if is_capped {
-                        kernel.run(program, terms, ports);
-                    } else {
-                        ports.load(kernel, 0, input);
-                        ports.store(kernel, 0, input);
-                    }
-                });
+                let moduli = [coding.modulus(lanes.range.start + plane); LANES];
+                workshop.run((program, terms), (frame, scratch), &moduli, ports);
             }
         });
         if let Some(widening) = &self.widenings[side] {
@@ -158,16 +160,10 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
 }
 
 impl<const PARTS: usize> Rows<PARTS> {
-    /// Of the pair in this lane of this pack.
-    pub(super) fn digit(
-        &self,
-        (pack, lane): (usize, usize),
-        pattern: usize,
-        plane: usize,
-    ) -> Digit {
+    pub(super) fn digit(&self, Seat { pack, place }: Seat, pattern: usize, plane: usize) -> Digit {
         let index = pattern * self.packs + pack;
-        let score = self.scores.get(index).map_or(0, |scores| scores.0[lane]);
-        [self.residues[plane * self.len + index].0[lane], score]
+        let score = self.scores.get(index).map_or(0, |scores| scores.0[place]);
+        [self.residues[plane * self.len + index].0[place], score]
     }
 
     #[inline(always)]

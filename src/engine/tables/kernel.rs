@@ -179,7 +179,8 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
         Column { cells: &self.block(register)[pack..], depth: self.frame.depth, rotation }
     }
 
-    /// `target = base`, and then for each pair adds the source's pattern `pair[FROM]` to the target's other one.
+    /// `target = base`, and then for each pair adds the source's pattern `pair[FROM]` to the
+    /// target's other one.
     #[inline(always)]
     pub(super) fn add_pairs<const FROM: usize>(
         self,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::vector::LANES;
 use crate::engine::compile::Step;
 use crate::engine::cost;
 
@@ -61,4 +62,9 @@ pub(super) fn spread(step: &Step, planes: usize) -> usize {
         [step.entries, step.operand_entries],
         planes,
     )
+}
+
+/// The same where only some words are wanted, too few to fill the other lanes.
+pub(super) fn spread_for_picks(planes: usize) -> usize {
+    planes.next_power_of_two().min(LANES)
 }

@@ -49,8 +49,8 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// Groups lie in the `order` of these outer words, each given with its number of ends. A slice of
-    /// a table lacks some.
+    /// Groups lie in the `order` of these outer words, each given with its number of ends. A slice
+    /// of a table lacks some.
     pub(super) fn new(
         shape: Shape,
         window_len: usize,

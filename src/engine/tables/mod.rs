@@ -8,13 +8,14 @@
 //! ```
 //!
 //! A table has one plane of 32-bit words for each lane of its coding. A step cuts the table into
-//! bundles, which are independent and fit in the cache. Each is transposed into vectors, run through
-//! the step's program and written to a stretch of the next table that is its own, so threads need
-//! no locks.
+//! bundles, which are independent and fit in the cache. Each is transposed into vectors, run
+//! through the step's program and written to a stretch of the next table that is its own, so
+//! threads need no locks.
 
 mod bundle;
 mod closing;
 mod column;
+mod cut;
 mod derive;
 mod footprint;
 mod kernel;
@@ -22,19 +23,22 @@ mod lanes;
 mod layout;
 mod pairs;
 mod pass;
-mod passes;
 mod pick;
 mod plane;
 mod prefetch;
+mod resize;
 mod retrace;
 mod route;
 mod slack;
 mod step;
+mod table;
 mod task;
 mod total;
 mod vector;
+mod weights;
 mod widen;
+mod workshop;
 
-pub(super) use pass::Workshop;
-pub(super) use passes::{Goal, Passes};
+pub(super) use cut::{Goal, Passes};
 pub(super) use task::Task;
+pub(super) use workshop::Workshop;

@@ -2,82 +2,17 @@
 
 use std::sync::{Arc, Mutex};
 
-use fearless_simd::Level;
-
-use super::lanes::{Growth, Lanes};
+use super::lanes::Lanes;
 use super::layout::Layout;
 use super::plane::{Plane, Slabs};
-use super::vector::{LANES, Value};
-use super::widen::{Inverses, Widening};
+use super::table::{Sheet, Table, new_sheet};
+use super::widen::Inverses;
+use super::workshop::Workshop;
 use crate::census::{Core, Tally};
 use crate::engine::compile::{Form, Program, Schedule, Step};
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{Coding, Digit, add};
-use crate::engine::patterns::Patterns;
 use crate::error::Result;
-use crate::resources::Resources;
-
-/// Entries that one task widens.
-const WIDEN_AT_ONCE: usize = 1 << 13;
-
-/// The words of a cache line.
-const LINE: usize = 16;
-
-/// What all passes of a job share.
-pub(crate) struct Workshop<'a> {
-    pub(crate) resources: &'a Resources<'a>,
-    pub(crate) level: Level,
-    pub(super) patterns: Patterns,
-    scratch: Mutex<Vec<Vec<u32>>>,
-}
-
-impl<'a> Workshop<'a> {
-    pub(crate) fn new(resources: &'a Resources<'a>, level: Level) -> Self {
-        Self { resources, level, patterns: Patterns::new(), scratch: Mutex::default() }
-    }
-
-    /// Lends out room for so many values, aligned and with any contents.
-    pub(super) fn with_scratch<const PARTS: usize, R>(
-        &self,
-        len: usize,
-        work: impl FnOnce(&mut [Value<PARTS>]) -> R,
-    ) -> R {
-        let shelf = || self.scratch.lock().expect("no holder panics");
-        let mut scratch = shelf().pop().unwrap_or_default();
-        let words = len * PARTS * LANES;
-        if scratch.len() < words + LINE {
-            drop(scratch);
-            scratch = vec![0; words + LINE];
-        }
-        let first = scratch.as_ptr().align_offset(LINE * size_of::<u32>()).min(LINE);
-        let result =
-            work(bytemuck::cast_slice_mut(&mut scratch[first..first + words]).as_chunks_mut().0);
-        shelf().push(scratch);
-        result
-    }
-}
-
-/// The planes of one lane: residues, and scores if `PARTS` is 2.
-pub(super) type Sheet<const PARTS: usize> = [Plane; PARTS];
-
-#[derive(Clone)]
-pub(super) struct Table<const PARTS: usize> {
-    pub(super) layout: Arc<Layout>,
-    pub(super) sheets: Vec<Arc<Sheet<PARTS>>>,
-}
-
-impl<const PARTS: usize> Table<PARTS> {
-    pub(super) fn digit(&self, entry: usize, plane: usize) -> Digit {
-        [0, 1].map(|part| self.sheets[plane].get(part).map_or(0, |words| words[entry]))
-    }
-}
-
-fn new_sheet<const PARTS: usize>(mut plane: impl FnMut() -> Result<Plane>) -> Result<Sheet<PARTS>> {
-    let planes: smallvec::SmallVec<[Plane; 2]> =
-        (0..PARTS).map(|_| plane()).collect::<Result<_>>()?;
-    let mut planes = planes.into_iter();
-    Ok(std::array::from_fn(|_| planes.next().expect("there is one for each part")))
-}
 
 /// A recipe's programs, kept for as long as steps that need them are still to come.
 struct Compiled {
@@ -92,7 +27,7 @@ pub(super) struct Pass<'a, const PARTS: usize> {
     pub(super) coding: &'a Coding,
     pub(super) lanes: Lanes,
     pub(super) slabs: Arc<Slabs>,
-    inverses: Inverses,
+    pub(super) inverses: Inverses,
     /// For each recipe, forwards and for the way back.
     compiled: Vec<[Mutex<Compiled>; 2]>,
 }
@@ -166,59 +101,5 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
         };
         let sheets = self.lanes.range.clone().take(planes).map(sheet).collect::<Result<_>>()?;
         Ok(Table { layout: Arc::new(Layout::empty()), sheets })
-    }
-
-    /// From the first `held` planes of a step's table to so many `planes`, if those are more.
-    pub(super) fn widening(&self, step: usize, held: usize, planes: usize) -> Option<Widening> {
-        (held < planes).then(|| match self.lanes.growth {
-            Growth::Primes => {
-                Widening::to_primes(&self.coding.moduli[..planes], held, &self.inverses)
-            }
-            Growth::Points { stride } => {
-                let roots = self.coding.roots(self.lanes.range.start);
-                let span = self.schedule.steps[step].span;
-                Widening::to_points(roots, held..planes, span.lowest, span.step(stride))
-            }
-            Growth::None => unreachable!("every table has all lanes"),
-        })
-    }
-
-    /// The table of a step, in exactly so many planes.
-    pub(super) fn resized(
-        &self,
-        step: usize,
-        mut table: Table<PARTS>,
-        planes: usize,
-    ) -> Result<Table<PARTS>> {
-        table.sheets.truncate(planes);
-        let held = table.sheets.len();
-        let Some(widening) = self.widening(step, held, planes) else { return Ok(table) };
-        let mut added = self.sheets(table.layout.entries, planes - held)?;
-        let len = table.sheets[0][0].len();
-        let mut tasks: Vec<_> =
-            (0..len).step_by(WIDEN_AT_ONCE).map(|first| (first, Vec::new())).collect();
-        for sheet in &mut added {
-            tasks
-                .iter_mut()
-                .zip(sheet[0].chunks_mut(WIDEN_AT_ONCE))
-                .for_each(|(task, part)| task.1.push(part));
-        }
-        self.workshop.resources.map(
-            tasks,
-            len * held * (planes - held) > 100_000,
-            |(first, mut new)| {
-                let old: Vec<&[u32]> =
-                    table.sheets.iter().map(|sheet| &sheet[0][first..][..new[0].len()]).collect();
-                widening.apply(self.workshop.level, &old, &mut new);
-                self.workshop.resources.check()
-            },
-        )?;
-        for mut sheet in added {
-            sheet[1..]
-                .iter_mut()
-                .for_each(|scores| scores.copy_from_slice(&table.sheets[0][PARTS - 1]));
-            table.sheets.push(Arc::new(sheet));
-        }
-        Ok(table)
     }
 }

@@ -3,8 +3,9 @@
 //! If the tables are too many to keep, the steps are cut into segments. Only the tables that cross
 //! a cut are kept, and a segment's others are computed again when the way back reaches it.
 
-use super::pass::{Pass, Table};
+use super::pass::Pass;
 use super::route::Slice;
+use super::table::Table;
 use crate::error::Result;
 
 pub(super) struct Retrace<'a, const PARTS: usize> {
@@ -18,7 +19,8 @@ pub(super) struct Retrace<'a, const PARTS: usize> {
 }
 
 impl<'a, const PARTS: usize> Retrace<'a, PARTS> {
-    /// Runs forwards, and also returns the two halves' tables. `segments` are the first steps of each.
+    /// Runs forwards, and also returns the two halves' tables. `segments` are the first steps of
+    /// each.
     pub(super) fn new(
         pass: &'a Pass<'a, PARTS>,
         segments: &'a [usize],
@@ -64,7 +66,7 @@ impl<'a, const PARTS: usize> Retrace<'a, PARTS> {
         Ok(())
     }
 
-    /// Keeps those that earlier steps made than the `first_to_drop`.
+    /// The tables of steps before the `first_to_drop` are also kept.
     fn inputs(&mut self, index: usize, first_to_drop: usize) -> Vec<Table<PARTS>> {
         let input = |input: usize| {
             let table = &mut self.tables[input];

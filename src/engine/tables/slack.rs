@@ -6,7 +6,8 @@
 //! forecast of memory far too high.
 
 use super::lanes::Growth;
-use super::pass::{Pass, Table};
+use super::pass::Pass;
+use super::table::Table;
 use crate::engine::cost;
 use crate::engine::shape::{self, Slot};
 use crate::error::Result;

@@ -1,31 +1,23 @@
 //! One step: the table below, streamed through a program, bundle by bundle.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
-use fearless_simd::dispatch;
 use smallvec::SmallVec;
 
-use super::kernel::{Frame, Kernel};
-use super::pass::{Pass, Sheet, Table};
+use super::kernel::Frame;
+use super::pass::Pass;
 use super::route::{Chunk, Route, Slice, Streamer};
-use super::vector::{Field, LANES, Value, Vector};
-use crate::census::Tally;
+use super::table::{Sheet, Table};
+use super::vector::LANES;
+use super::weights::Weights;
 use crate::engine::compile::{Form, Operand, Step};
 use crate::engine::cost;
 use crate::error::Result;
 
-/// Where some of a step's weights come from.
-pub(super) enum Weights<const PARTS: usize> {
-    /// The number and the discount of an [`Operand::Single`].
-    Single(usize, u8),
-    /// The table of this step, and where each weight lies in it.
-    Table(usize, Table<PARTS>, Vec<usize>),
-}
-
 impl<const PARTS: usize> Pass<'_, PARTS> {
     /// Makes the step's table from its inputs, in their order. Each plane below is freed as soon as
-    /// it has been read, if no one else holds it. The numbers are `slack` bits short of their bound.
+    /// it has been read, if no one else holds it. The numbers are `slack` bits short of their
+    /// bound.
     pub(super) fn step(
         &self,
         step: &Step,
@@ -47,6 +39,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             worth_threads,
             |(sheets, chunk): (Vec<_>, _)| self.run_chunk(step, &route, &chunk, &sheets, &weights),
         )?;
+        // What is left to report is the setup, and the planes that the slack saved.
         self.advance(
             step.work,
             self.lanes.of(step).0.saturating_sub(planes),
@@ -91,53 +84,6 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         })
     }
 
-    /// All weights of a step in the chunk's lanes, in Montgomery's form.
-    pub(super) fn weights(&self, sources: &[Weights<PARTS>], chunk: &Chunk) -> Vec<Value<PARTS>> {
-        let (mut weights, mut toll) = (Vec::new(), None);
-        for source in sources {
-            match source {
-                &Weights::Single(number, discount) => {
-                    weights.push(match self.core.edges.get(number) {
-                        Some(edge) => self.encode(&edge.ways, discount, chunk),
-                        None => {
-                            *toll.get_or_insert_with(|| self.encode(&Tally::one(), discount, chunk))
-                        }
-                    })
-                }
-                Weights::Table(_, table, order) => {
-                    let planes = chunk.sources(&table.sheets[chunk.planes.clone()]);
-                    weights.extend(order.iter().map(|&entry| {
-                        planes.map(|planes| Vector(planes.map(|plane| plane[entry])))
-                    }));
-                }
-            }
-        }
-        self.lift(chunk, &mut weights);
-        weights
-    }
-
-    fn encode(&self, ways: &Tally, discount: u8, chunk: &Chunk) -> Value<PARTS> {
-        let mut digits = [[0, 0]; LANES];
-        for (digit, plane) in digits.iter_mut().zip(chunk.planes.clone()) {
-            *digit =
-                self.coding.encode(ways, self.lanes.range.start + plane, -isize::from(discount));
-        }
-        let part =
-            |part| Vector(chunk.plane_of.map(|plane| digits[plane - chunk.planes.start][part]));
-        std::array::from_fn(part)
-    }
-
-    /// Multiplies by 2³², which puts numbers in Montgomery's form and undoes the division in a product.
-    pub(super) fn lift(&self, chunk: &Chunk, values: &mut [Value<PARTS>]) {
-        let lifts = chunk.moduli.map(|modulus| modulus.lift);
-        dispatch!(self.workshop.level, simd => {
-            let field = Field::new(simd, &chunk.moduli);
-            for value in values {
-                *value = field.lift(*value, lifts);
-            }
-        });
-    }
-
     fn run_chunk(
         &self,
         step: &Step,
@@ -158,15 +104,13 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         });
         let (sources, planes) = (chunk.sources(below), chunk.planes.len());
         let worth_threads = cost::is_worth_threads(step.work, planes);
-        self.workshop.resources.map(tasks.collect(), worth_threads, |(bundle, entries, above)| {
+        let resources = self.workshop.resources;
+        resources.map(tasks.collect(), worth_threads, |(bundle, entries, above)| {
             let (program, terms) = (&route.programs[bundle.ends % 2], &terms[bundle.ends % 2]);
             let frame = &Frame::new(program, bundle.ends, bundle.packs.len());
             let ports = &mut Streamer::new(route, chunk, bundle, &sources, above);
             self.workshop.with_scratch(frame.len, |scratch| {
-                let (cells, patterns) = (Cell::from_mut(scratch).as_slice_of_cells(), &self.workshop.patterns);
-                dispatch!(self.workshop.level, simd => {
-                    Kernel { field: Field::new(simd, &chunk.moduli), frame, cells, patterns }.run(program, terms, ports);
-                });
+                self.workshop.run((program, terms), (frame, scratch), &chunk.moduli, ports);
             });
             let work = cost::Work { setup: 0.0, ..step.work };
             self.advance(work, planes, entries.len() as f64 / step.entries)

@@ -1,8 +1,9 @@
 //! A schedule and a coding, run in as many passes as it takes.
 
-use super::pass::{Pass, Workshop};
-use super::passes::Passes;
-use crate::census::{Core, Rank, Route, Trail};
+use super::cut::Passes;
+use super::pass::Pass;
+use super::workshop::Workshop;
+use crate::census::{Core, EdgeRanks, Rank, Trail};
 use crate::engine::compile::Schedule;
 use crate::engine::numbers::{Coding, Digit};
 use crate::error::Result;
@@ -10,7 +11,7 @@ use crate::error::Result;
 /// Runs `$body` with `$pass` bound to a pass whose values have as many parts as the coding's.
 macro_rules! with_pass {
     ($task:expr, $lanes:expr, |$pass:ident| $body:expr) => {{
-        let Task { workshop, core, schedule, coding, .. } = *$task;
+        let Task { workshop, core, schedule, coding } = *$task;
         if coding.has_scores() {
             let $pass = Pass::<2>::new(workshop, core, schedule, coding, $lanes);
             $body
@@ -58,7 +59,7 @@ impl Task<'_> {
         &self,
         passes: &Passes,
         ranks: &[Rank],
-        unfold: impl Fn(Vec<Route>) -> Result<Vec<Trail>> + Sync,
+        unfold: impl Fn(Vec<EdgeRanks>) -> Result<Vec<Trail>> + Sync,
     ) -> Result<Vec<Trail>> {
         let mut trails = Vec::with_capacity(ranks.len());
         let run = |index: usize| {
@@ -78,7 +79,7 @@ impl Task<'_> {
         mut keep: impl FnMut(R) + Send,
     ) -> Result<()> {
         let resources = self.workshop.resources;
-        resources.within(passes.seconds, || {
+        resources.on_pool(passes.seconds, || {
             for first in (0..passes.count()).step_by(passes.at_once) {
                 let batch = (first..passes.count().min(first + passes.at_once)).collect();
                 resources.map(batch, true, &run)?.into_iter().for_each(&mut keep);

@@ -2,9 +2,10 @@
 
 use super::closing::Meeting;
 use super::lanes::Growth;
-use super::pass::{Pass, Table};
+use super::pass::Pass;
 use super::route::{SLICES, Slice};
 use super::slack::Slack;
+use super::table::Table;
 use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::error::Result;

@@ -43,8 +43,8 @@ impl Labels {
     }
 }
 
-/// Whether the `rows` of a `grid` are also what pandas writes for a thinner one: labels that stop at
-/// 0 or 1 look just like cells. Whoever gave no option at all is asked; others are told.
+/// Whether the `rows` of a `grid` are also what pandas writes for a thinner one: labels that stop
+/// at 0 or 1 look just like cells. Whoever gave no option at all is asked; others are told.
 pub fn doubt_lookalikes<'t>(
     rows: impl Iterator<Item = &'t str> + Clone,
     grid: &Grid,

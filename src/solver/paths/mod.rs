@@ -7,13 +7,15 @@ mod tests;
 use num_bigint::BigUint;
 
 use self::scout::Scout;
-use super::Solver;
+use super::base::Solver;
+use crate::acyclic::Acyclic;
 use crate::backtrack::{CellSets, Halt, Walker};
-use crate::error::Result;
-use crate::model::{Length, Moves, Path, Question};
+use crate::error::{Error, Result};
+use crate::model::{Length, Path, Question};
 
-/// Without filters, so many paths are walked before a count could be planned.
-const ALWAYS_WALKED: u64 = 100_000;
+/// Without filters, so many paths or so many steps are walked before a count could be planned.
+const FEW_PATHS: u64 = 16;
+const FEW_STEPS: u64 = 1_000_000;
 
 /// A filter that no path passes.
 const NO_LENGTH: Length = Length::Between(1, 0);
@@ -44,7 +46,7 @@ impl<'a> Solver<'a> {
     /// whichever is quicker, so it often works on mazes that are too wide to count.
     pub fn count_up_to(&self, limit: u64) -> Result<Option<u64>> {
         let by_counting = |solver: &Solver| {
-            let count = solver.simplified(|solver| solver.count())?;
+            let count = solver.count()?;
             Ok(u64::try_from(count).ok().filter(|&count| count <= limit))
         };
         let by_listing = |solver: &Solver| {
@@ -54,20 +56,21 @@ impl<'a> Solver<'a> {
             }
             Ok((count <= limit).then_some(count))
         };
-        match limit <= ALWAYS_WALKED && !self.question.has_filter() {
-            true => by_listing(self),
-            false => self.race(by_counting, by_listing),
+        let is_brief = limit <= FEW_PATHS.max(FEW_STEPS / self.maze.area() as u64);
+        match (is_brief && !self.question.has_filter()).then(|| by_listing(self)) {
+            Some(Err(Error::OverBudget { .. })) => by_counting(self),
+            Some(outcome) => outcome,
+            None => self.race(by_counting, by_listing),
         }
     }
 
     /// The filter on length, as a number if a walker would have to search for the extreme.
     fn length_for_walker(&self) -> Result<Length> {
-        let Question { length, moves, cover_all, ref via, .. } = *self.question;
+        let Question { length, cover_all, .. } = *self.question;
         match length {
             Length::Between(..) => return Ok(length),
             _ if cover_all => return Ok(Length::ANY),
-            _ if moves != Moves::ALL => return Ok(length),
-            Length::Shortest if via.is_empty() => return Ok(length),
+            _ if Acyclic::applies(self.question) => return Ok(length),
             Length::Shortest | Length::Longest => {}
         }
         let by_walking = |solver: &Solver| {
@@ -104,7 +107,8 @@ impl<'a> Paths<'a> {
     /// Leaves out each path that covers the same cells as an earlier one.
     ///
     /// Every path is still visited and every set of cells is kept, so this is for small mazes. It
-    /// fails with [`TooWide`](crate::Error::TooWide) once the sets outgrow the solver's memory.
+    /// fails with [`OverBudget`](crate::Error::OverBudget) once the sets outgrow the solver's
+    /// memory.
     ///
     /// ```
     /// use mazepaths::{Maze, Question, Solver};
@@ -117,8 +121,8 @@ impl<'a> Paths<'a> {
     /// ```
     #[must_use]
     pub fn distinct_cells(self) -> Self {
-        let budget = self.solver.resources.for_new_job().budget();
-        Self { seen: Some(CellSets::new(self.solver.maze, budget)), ..self }
+        let resources = self.solver.resources.for_new_job();
+        Self { seen: Some(CellSets::new(self.solver.maze, resources)), ..self }
     }
 
     /// The next path, lent out: quicker than [`Iterator::next`], which copies it.

@@ -88,7 +88,7 @@ impl<'a> Scout<'a> {
         if let Some((depth, count)) = self.earliest_with_few(walker, &ahead)? {
             match self.pick(walker, &ahead[..depth], count) {
                 // Dead ends can still be told without the memory to pick.
-                Err(Error::TooWide { .. }) => self.few = 0,
+                Err(Error::OverBudget { .. }) => self.few = 0,
                 picked => {
                     missed = picked?;
                     walker.abandon_from(depth);
@@ -133,7 +133,7 @@ impl<'a> Scout<'a> {
         job: impl FnOnce(&Solver) -> Result<R>,
     ) -> Result<Option<R>> {
         match self.solver.within(time, job) {
-            Err(Error::TooWide { .. }) => Ok(None),
+            Err(Error::OverBudget { .. }) => Ok(None),
             outcome => outcome,
         }
     }

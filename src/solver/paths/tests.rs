@@ -54,7 +54,7 @@ fn keeps_sets_of_cells_within_the_budget() {
     let open = |side| Maze::from_fn(side, side, |_| true);
     let counts = [1, 2, 3, 4, 5].map(|side| sets_of(&open(side), 1 << 20).unwrap());
     assert_eq!(counts, [1, 2, 11, 138, 4458]);
-    assert!(matches!(sets_of(&open(5), 10_000), Err(Error::TooWide { budget: 10_000, .. })));
+    assert!(matches!(sets_of(&open(5), 10_000), Err(Error::OverBudget { budget: 10_000, .. })));
 
     // Sets of more than one word.
     let tailed = Maze::from_fn(3, 100, |cell| cell.row == 2 || cell.col < 3);

@@ -102,7 +102,7 @@ pub struct Filters {
     moves: Vec<Direction>,
 
     /// Only paths through this cell; repeat it for several, visited in any order
-    #[arg(long, value_name = "R,C", value_parser = values::cell)]
+    #[arg(long, value_name = "R,C", value_parser = values::cell, allow_hyphen_values = true)]
     via: Vec<Cell>,
 
     /// Only paths through every open cell

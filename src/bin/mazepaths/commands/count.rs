@@ -2,12 +2,11 @@
 
 use std::num::NonZeroU64;
 
-use anyhow::Context;
 use clap::error::ErrorKind;
 use mazepaths::{BigUint, Length};
 
 use crate::args::{Count, Engine};
-use crate::failure::CountingSets;
+use crate::failure::Appetite;
 use crate::job::Job;
 use crate::terminal::mention;
 use crate::{output, stop};
@@ -29,7 +28,9 @@ fn count(job: &Job, args: &Count) -> anyhow::Result<BigUint> {
     let (solver, limit) = (&job.solver, args.limit.map(NonZeroU64::get));
     let backtracks = args.engine == Engine::Backtrack;
     Ok(match (limit, &args.work_dir, &args.modulus) {
-        _ if args.distinct_cells => walk(job, args).context(CountingSets)?.into(),
+        _ if args.distinct_cells => {
+            walk(job, args).map_err(|it| Appetite::CellSets.explains(it))?.into()
+        }
         _ if args.show.is_some() || (backtracks && limit.is_some()) => walk(job, args)?.into(),
         _ if backtracks => solver.count_by_walking()?,
         (Some(limit), ..) => {

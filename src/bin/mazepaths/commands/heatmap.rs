@@ -6,7 +6,7 @@ use crate::args::{Format, Heatmap};
 use crate::job::Job;
 use crate::output;
 use crate::render::heat::{Heat, blocks, png, svg, table};
-use crate::terminal::{Window, mention};
+use crate::terminal::{Colours, Window, mention};
 
 pub fn run(args: &Heatmap) -> anyhow::Result<()> {
     if let Some(file) = &args.out {
@@ -29,7 +29,7 @@ pub fn run(args: &Heatmap) -> anyhow::Result<()> {
         output::print(|out| match Window::of_stdout() {
             _ if job.json => table::write_json(out, heat),
             _ if args.out.is_some() => Ok(()),
-            Some(window) => blocks::write(out, heat, window.columns, blocks::Colours::of_stdout()),
+            Some(window) => blocks::write(out, heat, window.columns, Colours::of_stdout()),
             None => table::write_csv(out, heat),
         })
     })

@@ -56,16 +56,21 @@ fn write_maze(out: &mut dyn Write, reading: &Reading, room: Window) -> io::Resul
 
 fn report(reading: &Reading, forecast: &Forecast) -> String {
     let Forecast { open_cells, loops, vertices, edges, width, passes, .. } = forecast;
-    let mut lines = vec![
-        format!("read        {reading}"),
-        format!("open cells  {open_cells}"),
-        format!("loops       {loops}"),
-        format!("reduced to  {vertices} vertices, {edges} edges"),
-        format!("plan width  {width}"),
-        format!("passes      {passes}"),
-        format!("time        {}", rough_time(forecast.seconds)),
-        format!("memory      {}", rough_size(forecast.bytes)),
-    ];
+    let mut lines = vec![format!("read        {reading}"), format!("open cells  {open_cells}")];
+    if let Some(loops) = loops {
+        lines.push(format!("loops       {loops}"));
+        lines.push(format!("reduced to  {vertices} vertices, {edges} edges"));
+    }
+    if forecast.seconds.is_finite() {
+        lines.extend(loops.map(|_| format!("plan width  {width}")));
+        lines.push(format!("passes      {passes}"));
+        lines.push(format!("time        {}", rough_time(forecast.seconds)));
+        lines.push(format!("memory      {}", rough_size(forecast.bytes)));
+    } else if forecast.bytes.is_finite() {
+        lines.push(format!("memory      at least {}", rough_size(forecast.bytes)));
+    } else {
+        lines.push("memory      more than any computer has".to_owned());
+    }
     if !forecast.fits {
         lines.push(format!("\nThe count is out of reach in the memory at hand; {WHEN_TOO_WIDE}"));
     }
@@ -76,6 +81,7 @@ fn write_json(out: &mut dyn Write, reading: &Reading, forecast: &Forecast) -> io
     let Reading { maze, src, dst, .. } = reading;
     let Forecast { open_cells, loops, vertices, edges, width, passes, fits, .. } = forecast;
     let (rows, cols) = (maze.rows(), maze.cols());
+    let loops = loops.map_or("null".to_owned(), |loops| loops.to_string());
     write!(out, r#"{{"rows":{rows},"cols":{cols},"src":[{src}],"dst":[{dst}],"#)?;
     write!(out, r#""open_cells":{open_cells},"loops":{loops},"vertices":{vertices},"#)?;
     write!(out, r#""edges":{edges},"width":{width},"passes":{passes},"fits":{fits},"#)?;

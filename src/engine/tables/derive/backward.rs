@@ -1,9 +1,7 @@
 //! One chunk's run back over one step, bundle by bundle.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use smallvec::SmallVec;
 
@@ -12,9 +10,10 @@ use crate::engine::cost::Work;
 use crate::engine::patterns;
 use crate::engine::tables::column::{Sources, Target};
 use crate::engine::tables::kernel::{Frame, Kernel, Ports};
-use crate::engine::tables::pass::{Pass, Sheet};
+use crate::engine::tables::pass::Pass;
 use crate::engine::tables::route::{Chunk, Outer, Reader, Route};
-use crate::engine::tables::vector::{Field, LANES, Value, Vector};
+use crate::engine::tables::table::Sheet;
+use crate::engine::tables::vector::{LANES, Value, Vector};
 use crate::error::Result;
 
 /// A pack of outer words, as the way back reads and writes it.
@@ -36,8 +35,8 @@ struct Backward<'a, 'm, 'p, const PARTS: usize> {
 }
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
-    /// From the chunk's sheets of the table below and of the adjoint above, fills in the adjoint below
-    /// and returns the derivatives by the `weights`.
+    /// From the chunk's sheets of the table below and of the adjoint above, fills in the adjoint
+    /// below and returns the derivatives by the `weights`.
     pub(super) fn chunk_back(
         &self,
         (step, route, chunk): (&Step, &Route, &Chunk),
@@ -69,12 +68,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 derivatives: &mut derivatives,
             };
             self.workshop.with_scratch(frame.len, |scratch| {
-                let (cells, patterns) =
-                    (Cell::from_mut(scratch).as_slice_of_cells(), &self.workshop.patterns);
-                dispatch!(self.workshop.level, simd => {
-                    let field = Field::new(simd, &chunk.moduli);
-                    Kernel { field, frame, cells, patterns }.run(program, terms, ports);
-                });
+                self.workshop.run((program, terms), (frame, scratch), &chunk.moduli, ports);
             });
             let share = route.entries(route.bundles.words(bundle)).len() as f64 / step.entries;
             self.advance(

@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex};
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::add;
 use crate::engine::tables::bundle::Bundle;
-use crate::engine::tables::closing::Meeting;
-use crate::engine::tables::pass::{Pass, Sheet, Table};
+use crate::engine::tables::closing::{Meeting, View};
+use crate::engine::tables::pass::Pass;
+use crate::engine::tables::table::{Sheet, Table};
 use crate::error::Result;
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
@@ -59,7 +60,7 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
     /// Adds to the `adjoint` of one side's words the ways in which their partners complete them.
     fn add_completions(&self, bundle: &Bundle, side: usize, adjoint: &[Mutex<Sheet<PARTS>>]) {
         let Pass { workshop, schedule, coding, lanes, .. } = self.pass;
-        let rows = self.rows(bundle, 1 - side, true);
+        let rows = self.rows(bundle, 1 - side, View::Completions);
         for (plane, sheet) in adjoint.iter().enumerate() {
             let modulus = coding.modulus(lanes.range.start + plane);
             let mut sheet = sheet.lock().expect("no holder panics");

@@ -9,11 +9,12 @@ mod closing;
 use std::sync::Arc;
 
 use super::lanes;
-use super::pass::{Pass, Sheet, Table};
+use super::pass::Pass;
 use super::retrace::Retrace;
 use super::route::{Chunk, Route, Slice};
-use super::step::Weights;
+use super::table::{Sheet, Table};
 use super::vector::{LANES, Value, digit};
+use super::weights::Weights;
 use crate::engine::compile::{Form, Step};
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{Digit, add};
@@ -28,8 +29,8 @@ struct Findings<const PARTS: usize> {
 }
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
-    /// For each edge and then each vertex, the derivative by its weight in each of the pass's lanes,
-    /// if it has a weight.
+    /// For each edge and then each vertex, the derivative by its weight in each of the pass's
+    /// lanes, if it has a weight.
     pub(super) fn derivatives(&self, segments: &[usize]) -> Result<Vec<Vec<Digit>>> {
         let mut findings = Findings {
             adjoints: vec![Vec::new(); self.schedule.steps.len()],
@@ -85,10 +86,12 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 findings.adjoints[below].extend(adjoint.into_iter().map(Arc::new));
             }
         }
+        // The chunks have reported all but the setup.
         self.advance(step.work, 0, Work::DERIVE)
     }
 
-    /// Gives the derivatives by a step's weights to the edges, tolls and tables that they came from.
+    /// Gives the derivatives by a step's weights to the edges, tolls and tables that they came
+    /// from.
     fn hand_out(
         &self,
         derivatives: &[Value<PARTS>],

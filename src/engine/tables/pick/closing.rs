@@ -6,15 +6,23 @@ use super::token::{Token, share};
 use crate::census::Rank;
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{Digit, mul};
-use crate::engine::tables::bundle::Bundle;
+use crate::engine::tables::bundle::{Bundle, Seat};
 use crate::engine::tables::closing::{Meeting, Rows};
 use crate::engine::tables::layout::Place;
 use crate::engine::tables::pairs::Pair;
 use crate::error::Result;
 
+/// An entry of a word's block.
+#[derive(Clone, Copy)]
+struct Entry {
+    in_table: usize,
+    /// As the closing reads it.
+    pattern: usize,
+}
+
 impl<const PARTS: usize> Meeting<'_, PARTS> {
     /// The tokens in each half's table.
-    pub(super) fn part(self, ranks: &[Rank]) -> Result<[Vec<Token>; 2]> {
+    pub(super) fn split(self, ranks: &[Rank]) -> Result<[Vec<Token>; 2]> {
         let token =
             |(path, rank): (usize, &Rank)| Token { half: 2 * path, entry: 0, rank: rank.clone() };
         let mut firsts: Vec<Token> = ranks.iter().enumerate().map(token).collect();
@@ -27,14 +35,14 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
         let (resources, work) = (self.pass.workshop.resources, self.pass.schedule.closing.work);
         let worth_threads = cost::is_worth_threads(work, self.planes);
         let seconds = resources.map(shares, worth_threads, |(bundle, tokens)| {
-            resources.check().map(|()| self.part_bundle(bundle, tokens))
+            resources.check().map(|()| self.split_bundle(bundle, tokens))
         })?;
         self.pass.advance(work, self.planes, Work::PICK)?;
         Ok([firsts, seconds.into_iter().flatten().collect()])
     }
 
     /// Moves the tokens to the first table, and returns their partners in the second.
-    fn part_bundle(&self, bundle: &Bundle, tokens: &mut [Token]) -> Vec<Token> {
+    fn split_bundle(&self, bundle: &Bundle, tokens: &mut [Token]) -> Vec<Token> {
         let (factors, mut seconds) = (self.factors(bundle), Vec::new());
         let sums = self.pair_sums(bundle, &factors);
         let pairs: Vec<_> = self.bundles.seats(bundle).zip(sums.chunks(self.planes)).collect();
@@ -45,23 +53,23 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
                 token.half += usize::from(token.rank.index.bit(0));
                 token.rank.index >>= 1;
             }
-            self.part_pair(pair, &factors, seat, tokens, &mut seconds);
+            self.split_pair(pair, &factors, seat, tokens, &mut seconds);
         });
         seconds
     }
 
-    fn part_pair(
+    fn split_pair(
         &self,
         &Pair { places: [ours, theirs], .. }: &Pair,
         factors: &[Rows<PARTS>; 2],
-        seat: (usize, usize),
+        seat: Seat,
         tokens: &mut [Token],
         seconds: &mut Vec<Token>,
     ) {
-        let factor = |side: usize, &(_, pattern): &(usize, usize), plane: usize| {
+        let factor = |side: usize, &Entry { pattern, .. }: &Entry, plane: usize| {
             factors[side].digit(seat, pattern, plane)
         };
-        let product = |entry: &(usize, usize), plane: usize| {
+        let product = |entry: &Entry, plane: usize| {
             mul(self.pass.coding.modulus(plane), factor(0, entry, plane), factor(1, entry, plane))
         };
         let sum = |some: &[_]| self.pass.tally(self.planes, some, product);
@@ -73,9 +81,9 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
             let (completions, own) = (LazyCell::new(|| ways(0)), ways(1));
             seconds.extend(tokens.iter_mut().map(|token| {
                 let rank = own.factor(|| &completions, &mut token.rank);
-                Token { half: token.half ^ 1, entry: entry.0, rank }
+                Token { half: token.half ^ 1, entry: entry.in_table, rank }
             }));
-            self.complete(ours, entry.1, tokens);
+            self.complete(ours, entry.pattern, tokens);
         });
     }
 
@@ -90,8 +98,9 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
             fitting =
                 pairs.filter(|it| fitting.binary_search(&it[1]).is_ok()).map(|it| it[0]).collect();
         }
-        let fits = |entry: &(usize, usize)| fitting.binary_search(&(entry.1 as u32)).is_ok();
-        let entries: Vec<_> = self.entries(0, word).filter(fits).map(|entry| entry.0).collect();
+        let fits = |entry: &Entry| fitting.binary_search(&(entry.pattern as u32)).is_ok();
+        let entries: Vec<_> =
+            self.entries(0, word).filter(fits).map(|entry| entry.in_table).collect();
         let table = &self.tables[0];
         let sum = |some: &[_]| {
             self.pass.tally(table.sheets.len(), some, |&it, plane| table.digit(it, plane))
@@ -101,9 +110,9 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
         });
     }
 
-    /// Each entry of a side's word, with its pattern as the closing reads it.
-    fn entries(&self, side: usize, word: Place) -> impl Iterator<Item = (usize, usize)> {
+    fn entries(&self, side: usize, word: Place) -> impl Iterator<Item = Entry> {
         let patterns = self.pass.workshop.patterns.rotation(word.ends.into(), word.shift.into());
-        (self.tables[side].layout.offset(word)..).zip(patterns.iter().map(|&it| it as usize))
+        let entries = (self.tables[side].layout.offset(word)..).zip(patterns);
+        entries.map(|(in_table, &pattern)| Entry { in_table, pattern: pattern as usize })
     }
 }

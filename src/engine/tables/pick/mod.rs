@@ -4,6 +4,7 @@
 //! into a rank for each factor, until the factors are edges.
 
 mod closing;
+mod factors;
 mod step;
 mod token;
 mod walk;
@@ -13,19 +14,19 @@ use std::mem;
 use super::closing::Meeting;
 use super::pass::Pass;
 use super::retrace::Retrace;
-use crate::census::{Rank, Route};
+use crate::census::{EdgeRanks, Rank};
 use crate::engine::cost::Work;
 use crate::error::Result;
 use token::Token;
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
-    pub(super) fn pick(&self, segments: &[usize], ranks: &[Rank]) -> Result<Vec<Route>> {
+    pub(super) fn pick(&self, segments: &[usize], ranks: &[Rank]) -> Result<Vec<EdgeRanks>> {
         let steps = &self.schedule.steps;
-        let mut halves = vec![[Route::new(), Route::new()]; ranks.len()];
+        let mut halves = vec![[EdgeRanks::new(), EdgeRanks::new()]; ranks.len()];
         let mut waiting: Vec<Vec<Token>> = steps.iter().map(|_| Vec::new()).collect();
         let (mut retrace, tables) = Retrace::new(self, segments)?;
         let meeting = Meeting::new(self, tables, self.lanes.range.len());
-        for (half, tokens) in self.schedule.closing.tables.into_iter().zip(meeting.part(ranks)?) {
+        for (half, tokens) in self.schedule.closing.tables.into_iter().zip(meeting.split(ranks)?) {
             waiting[half].extend(tokens);
         }
         while let Some((index, inputs)) = retrace.back()? {

@@ -1,18 +1,17 @@
 //! Takes tokens down one step, whose registers are computed again for the groups that have any.
 
-use std::cell::Cell;
-
-use fearless_simd::dispatch;
-
+use super::factors::Factors;
 use super::token::{DONE, Token};
-use super::walk::{Exit, Factors, Group, Makers};
+use super::walk::{Exit, Group, Makers};
 use crate::engine::compile::{Form, Step};
 use crate::engine::cost;
 use crate::engine::tables::bundle::{Bundle, Bundles};
-use crate::engine::tables::kernel::{Frame, Kernel, Terms};
-use crate::engine::tables::pass::{Pass, Table};
+use crate::engine::tables::kernel::{Frame, Terms};
+use crate::engine::tables::lanes;
+use crate::engine::tables::pass::Pass;
 use crate::engine::tables::route::{self, Chunk, Outer, Reader, Route, Slice};
-use crate::engine::tables::vector::{Field, LANES};
+use crate::engine::tables::table::Table;
+use crate::engine::tables::vector::LANES;
 use crate::error::Result;
 
 /// What all groups of a step share.
@@ -41,7 +40,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             return Ok(Vec::new());
         }
         let planes = self.lanes.of(step).0;
-        let spread = planes.next_power_of_two().min(LANES);
+        let spread = lanes::spread_for_picks(planes);
         let (below, sources) = self.prepare(step, inputs, planes)?;
         let route = Route::new(
             step,
@@ -84,17 +83,18 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
 impl<const PARTS: usize> Descent<'_, PARTS> {
     fn run(&self, bundle: &Bundle, mut tokens: &mut [Token]) -> Vec<Exit> {
         let (Self { pass, route, factors, .. }, parity) = (self, bundle.ends % 2);
-        let (program, patterns) = (&route.programs[parity], &pass.workshop.patterns);
+        let program = &route.programs[parity];
         let frame = &Frame::new(program, bundle.ends, 1);
         pass.workshop.with_scratch(frame.len * self.chunks.len(), |values| {
             for ((chunk, terms), values) in self.chunks.iter().zip(values.chunks_mut(frame.len)) {
-                let cells = Cell::from_mut(values).as_slice_of_cells();
                 let below = chunk.sources(&self.below.sheets[chunk.planes.clone()]);
                 let reader = &mut Reader::new(route, &below, self.bundles.packs(bundle));
-                dispatch!(pass.workshop.level, simd => {
-                    let field = Field::new(simd, &chunk.moduli);
-                    Kernel { field, frame, cells, patterns }.run(program, &terms[parity], reader);
-                });
+                pass.workshop.run(
+                    (program, &terms[parity]),
+                    (frame, values),
+                    &chunk.moduli,
+                    reader,
+                );
             }
             let (mut exits, makers) = (Vec::new(), &self.makers[parity]);
             for (place, &outer) in self.bundles.words(bundle).iter().enumerate() {

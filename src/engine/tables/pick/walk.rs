@@ -1,18 +1,16 @@
 //! Follows tokens through one group's registers, from the program's stores back to its loads.
 
-use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use smallvec::SmallVec;
 
+use super::factors::Factors;
 use super::token::{DONE, Token, share};
-use crate::census::Tally;
 use crate::engine::compile::{Kind, Program, Register};
 use crate::engine::numbers::{Digit, mul};
 use crate::engine::tables::kernel::Frame;
 use crate::engine::tables::pass::Pass;
 use crate::engine::tables::route::{Outer, Route};
-use crate::engine::tables::step::Weights;
 use crate::engine::tables::vector::{Value, digit};
 
 /// Where a token goes from a weight: to the table of another step, or to the edges.
@@ -39,62 +37,6 @@ impl Makers {
         }
         stores.sort_unstable_by_key(|store| store.0);
         Self { ops, stores }
-    }
-}
-
-/// A step's weights, as plain numbers.
-pub(super) struct Factors<'a, const PARTS: usize> {
-    pass: &'a Pass<'a, PARTS>,
-    planes: usize,
-    /// Each after the number of its first weight, and before its digits if it is an edge.
-    sources: Vec<(usize, Weights<PARTS>, Vec<Digit>)>,
-}
-
-impl<'a, const PARTS: usize> Factors<'a, PARTS> {
-    pub(super) fn new(pass: &'a Pass<PARTS>, sources: Vec<Weights<PARTS>>, planes: usize) -> Self {
-        let mut weights = 0;
-        let number = |source| {
-            let (count, digits) = match &source {
-                &Weights::Single(edge, _) => {
-                    let encode = |lane| pass.coding.encode(&pass.core.edges[edge].ways, lane, 0);
-                    (1, (0..planes).map(encode).collect())
-                }
-                Weights::Table(_, _, order) => (order.len(), Vec::new()),
-            };
-            weights += count;
-            (weights - count, source, digits)
-        };
-        Self { pass, planes, sources: sources.into_iter().map(number).collect() }
-    }
-
-    fn digit(&self, weight: u32, plane: usize) -> Digit {
-        match self.source(weight) {
-            (_, Weights::Single(..), digits) => digits[plane],
-            (first, Weights::Table(_, table, order), _) => {
-                table.digit(order[weight as usize - first], plane)
-            }
-        }
-    }
-
-    /// The table and the entry that an exit names a weight by, and its value.
-    fn ways(&self, weight: u32) -> (Option<usize>, usize, Cow<'a, Tally>) {
-        match self.source(weight) {
-            &(_, Weights::Single(edge, _), _) => {
-                (None, edge, Cow::Borrowed(&self.pass.core.edges[edge].ways))
-            }
-            (first, Weights::Table(step, _, order), _) => {
-                let ways = self.tally(&[weight], |&weight, plane| self.digit(weight, plane));
-                (Some(*step), order[weight as usize - first], Cow::Owned(ways))
-            }
-        }
-    }
-
-    fn source(&self, weight: u32) -> &(usize, Weights<PARTS>, Vec<Digit>) {
-        &self.sources[self.sources.partition_point(|source| source.0 <= weight as usize) - 1]
-    }
-
-    fn tally<T>(&self, numbers: &[T], digit: impl Fn(&T, usize) -> Digit) -> Tally {
-        self.pass.tally(self.planes, numbers, digit)
     }
 }
 

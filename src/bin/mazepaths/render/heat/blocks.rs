@@ -1,34 +1,16 @@
 //! A heat map on a terminal: coloured blocks or, without colour, a digit for each tenth.
 
-use std::env;
 use std::io::{self, Write};
 
-use anstream::{AutoStream, ColorChoice};
 use anstyle::{Ansi256Color, Color, RgbColor, Style};
 use mazepaths::{Cell, Move};
 
 use super::Heat;
 use super::shade::Shade;
 use crate::render::drawing::{cells, has_thin_walls};
-
-/// What the terminal can show, and the user wants.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Colours {
-    None,
-    Indexed,
-    True,
-}
+use crate::terminal::Colours;
 
 impl Colours {
-    /// Honours `NO_COLOR` and `TERM=dumb`.
-    pub fn of_stdout() -> Self {
-        match env::var("COLORTERM").as_deref() {
-            _ if AutoStream::choice(&io::stdout()) == ColorChoice::Never => Self::None,
-            Ok("truecolor" | "24bit") => Self::True,
-            _ => Self::Indexed,
-        }
-    }
-
     fn of(self, shade: Shade) -> Option<Color> {
         // The levels of the indexed colour cube are 0, then 95 to 255 in steps of 40.
         let level = |value: u8| if value < 48 { 0 } else { (value.max(75) - 35) / 40 };

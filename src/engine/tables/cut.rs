@@ -4,7 +4,7 @@ use super::footprint::Footprint;
 use super::lanes::{Growth, Lanes};
 use super::widen::MOST_PRIMES;
 use crate::census::{Core, Rank};
-use crate::engine::compile::{Schedule, Step};
+use crate::engine::compile::{Form, Schedule, Step};
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{Coding, Digit};
 use crate::resources::Resources;
@@ -75,17 +75,16 @@ impl Passes {
 impl Cutter<'_> {
     /// With growing numbers if that fits and pays; else as few as fit.
     fn for_total(&self) -> Passes {
-        let is_lean = |lanes: &Lanes| self.memory(lanes, 1).1 - self.held < AMPLE;
         let pays = |lanes: &Lanes| {
             lanes.growth == Growth::Primes
-                || is_lean(lanes)
+                || self.is_lean(lanes)
                 || self.seconds(lanes) < 0.8 * self.seconds(&Lanes::fixed(lanes.range.clone()))
         };
         let growing =
             self.growing_primes().map(|lanes| vec![lanes]).or_else(|| self.growing_points());
         let growing = growing.filter(|all| self.fits(&all[0], 1) && pays(&all[0]));
         let fits =
-            |lanes: &Lanes| self.fits(lanes, 1) && (lanes.range.len() <= 16 || is_lean(lanes));
+            |lanes: &Lanes| self.fits(lanes, 1) && (lanes.range.len() <= 16 || self.is_lean(lanes));
         self.passes(growing.unwrap_or_else(|| self.split(1, fits)), 1)
     }
 
@@ -107,9 +106,8 @@ impl Cutter<'_> {
         }
         let mut threads = (1..=self.threads.min(all)).rev();
         let at_once = threads.find(|&at_once| self.fits(&Lanes::fixed(0..1), at_once)).unwrap_or(1);
-        let is_lean = |lanes: &Lanes| self.memory(lanes, 1).1 - self.held < AMPLE;
         self.passes(
-            self.split(at_once, |lanes| self.fits(lanes, at_once) && is_lean(lanes)),
+            self.split(at_once, |lanes| self.fits(lanes, at_once) && self.is_lean(lanes)),
             at_once,
         )
     }
@@ -122,10 +120,18 @@ impl Cutter<'_> {
         let choosing = per_path * paths as f64;
         let threads =
             if choosing > tables { self.resources.threads_for(choosing).min(paths) } else { 1 };
-        let share = ((CHOOSING_PER_TABLES * tables / per_path) as usize).max(LEAST_SHARE);
-        let routes = (2 * size_of::<(u32, Rank)>() * vertices) as f64;
-        self.held += routes * paths.min(share.saturating_mul(threads)) as f64;
-        let at_once = if self.fits(&lanes, threads) { threads } else { 1 };
+        let share = match self.coding.points {
+            1 => ((CHOOSING_PER_TABLES * tables / per_path) as usize).max(LEAST_SHARE),
+            // Each choice takes a Fourier transform, which many paths then share.
+            _ => paths,
+        };
+        let routes = |passes: usize| {
+            let paths = paths.min(share.saturating_mul(passes));
+            paths as f64 * (2 * size_of::<(u32, Rank)>() * vertices) as f64
+        };
+        let all_fit = self.resources.fits(self.memory(&lanes, threads).1 + routes(threads));
+        let at_once = if all_fit { threads } else { 1 };
+        self.held += routes(at_once);
         let count = paths.div_ceil(share).next_multiple_of(at_once);
         self.passes(vec![lanes; count], at_once)
     }
@@ -174,6 +180,11 @@ impl Cutter<'_> {
         Passes { lanes, at_once, segments, bytes, seconds }
     }
 
+    /// Whether the lanes add little to what any pass takes.
+    fn is_lean(&self, lanes: &Lanes) -> bool {
+        self.memory(lanes, 1).1 - self.memory(&Lanes::fixed(0..1), 1).1 < AMPLE
+    }
+
     fn fits(&self, lanes: &Lanes, at_once: usize) -> bool {
         self.resources.fits(self.memory(lanes, at_once).1)
     }
@@ -185,8 +196,9 @@ impl Cutter<'_> {
         if self.goal == Goal::Total {
             return (Vec::new(), self.held + footprint.of_total());
         }
+        let form = if self.goal == Goal::Derivatives { Form::Backward } else { Form::Traceable };
         let keeping = |roomy| {
-            let (segments, bytes) = footprint.of_retrace(roomy, self.goal == Goal::Derivatives);
+            let (segments, bytes) = footprint.of_retrace(roomy, form);
             (segments, self.held + at_once as f64 * bytes)
         };
         Some(keeping(ROOMY))

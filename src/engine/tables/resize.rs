@@ -1,0 +1,68 @@
+//! Gives a table the number of planes that its reader needs.
+
+use std::sync::Arc;
+
+use super::lanes::Growth;
+use super::pass::Pass;
+use super::table::Table;
+use super::widen::Widening;
+use crate::error::Result;
+
+/// Entries that one task widens.
+const WIDEN_AT_ONCE: usize = 1 << 13;
+
+impl<const PARTS: usize> Pass<'_, PARTS> {
+    /// From the first `held` planes of a step's table to so many `planes`, if those are more.
+    pub(super) fn widening(&self, step: usize, held: usize, planes: usize) -> Option<Widening> {
+        (held < planes).then(|| match self.lanes.growth {
+            Growth::Primes => {
+                Widening::to_primes(&self.coding.moduli[..planes], held, &self.inverses)
+            }
+            Growth::Points { stride } => {
+                let roots = self.coding.roots(self.lanes.range.start);
+                let span = self.schedule.steps[step].span;
+                Widening::to_points(roots, held..planes, span.lowest, span.step(stride))
+            }
+            Growth::None => unreachable!("every table has all lanes"),
+        })
+    }
+
+    /// The table of a step, in exactly so many planes.
+    pub(super) fn resized(
+        &self,
+        step: usize,
+        mut table: Table<PARTS>,
+        planes: usize,
+    ) -> Result<Table<PARTS>> {
+        table.sheets.truncate(planes);
+        let held = table.sheets.len();
+        let Some(widening) = self.widening(step, held, planes) else { return Ok(table) };
+        let mut added = self.sheets(table.layout.entries, planes - held)?;
+        let len = table.sheets[0][0].len();
+        let mut tasks: Vec<_> =
+            (0..len).step_by(WIDEN_AT_ONCE).map(|first| (first, Vec::new())).collect();
+        for sheet in &mut added {
+            tasks
+                .iter_mut()
+                .zip(sheet[0].chunks_mut(WIDEN_AT_ONCE))
+                .for_each(|(task, part)| task.1.push(part));
+        }
+        self.workshop.resources.map(
+            tasks,
+            len * held * (planes - held) > 100_000,
+            |(first, mut new)| {
+                let old: Vec<&[u32]> =
+                    table.sheets.iter().map(|sheet| &sheet[0][first..][..new[0].len()]).collect();
+                widening.apply(self.workshop.level, &old, &mut new);
+                self.workshop.resources.check()
+            },
+        )?;
+        for mut sheet in added {
+            sheet[1..]
+                .iter_mut()
+                .for_each(|scores| scores.copy_from_slice(&table.sheets[0][PARTS - 1]));
+            table.sheets.push(Arc::new(sheet));
+        }
+        Ok(table)
+    }
+}

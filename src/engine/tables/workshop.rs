@@ -1,0 +1,69 @@
+//! What all passes of a job share, and where their programs run.
+
+use std::cell::Cell;
+use std::sync::Mutex;
+
+use fearless_simd::{Level, dispatch};
+
+use super::kernel::{Frame, Kernel, Ports, Terms};
+use super::vector::{Field, LANES, Value};
+use crate::engine::compile::Program;
+use crate::engine::numbers::Modulus;
+use crate::engine::patterns::Patterns;
+use crate::resources::Resources;
+
+/// The words of a cache line.
+const LINE: usize = 16;
+
+pub(crate) struct Workshop<'a> {
+    pub(crate) resources: &'a Resources<'a>,
+    pub(super) level: Level,
+    pub(super) patterns: Patterns,
+    scratch: Mutex<Vec<Vec<u32>>>,
+}
+
+impl<'a> Workshop<'a> {
+    pub(crate) fn new(resources: &'a Resources<'a>) -> Self {
+        Self {
+            resources,
+            level: resources.level(),
+            patterns: Patterns::new(),
+            scratch: Mutex::default(),
+        }
+    }
+
+    /// Lends out room for so many values, aligned and with any contents.
+    pub(super) fn with_scratch<const PARTS: usize, R>(
+        &self,
+        len: usize,
+        work: impl FnOnce(&mut [Value<PARTS>]) -> R,
+    ) -> R {
+        let shelf = || self.scratch.lock().expect("no holder panics");
+        let mut scratch = shelf().pop().unwrap_or_default();
+        let words = len * PARTS * LANES;
+        if scratch.len() < words + LINE {
+            drop(scratch);
+            scratch = vec![0; words + LINE];
+        }
+        let first = scratch.as_ptr().align_offset(LINE * size_of::<u32>()).min(LINE);
+        let result =
+            work(bytemuck::cast_slice_mut(&mut scratch[first..first + words]).as_chunks_mut().0);
+        shelf().push(scratch);
+        result
+    }
+
+    /// Runs a program, whose frame has its registers in the `scratch`.
+    pub(super) fn run<const PARTS: usize>(
+        &self,
+        (program, terms): (&Program, &Terms<PARTS>),
+        (frame, scratch): (&Frame, &mut [Value<PARTS>]),
+        moduli: &[Modulus; LANES],
+        ports: &mut impl Ports<PARTS>,
+    ) {
+        let (cells, patterns) = (Cell::from_mut(scratch).as_slice_of_cells(), &self.patterns);
+        dispatch!(self.level, simd => {
+            let field = Field::new(simd, moduli);
+            Kernel { field, frame, cells, patterns }.run(program, terms, ports);
+        });
+    }
+}

@@ -1,0 +1,61 @@
+//! Counts, and their forecast.
+
+use num_bigint::BigUint;
+
+use super::base::Solver;
+use crate::census::{Forecast, Measure};
+use crate::engine::MODULUS_LIMIT;
+use crate::error::{Error, Result};
+
+impl Solver<'_> {
+    /// The number of paths.
+    pub fn count(&self) -> Result<BigUint> {
+        self.simplified(|solver| Ok(solver.total(&[])?.count()))
+    }
+
+    /// The number of paths modulo `modulus`, which is quicker to find if that is odd and below 2³⁰.
+    ///
+    /// # Panics
+    ///
+    /// If `modulus` is zero.
+    pub fn count_modulo(&self, modulus: &BigUint) -> Result<BigUint> {
+        let fits_a_lane =
+            |&modulus: &u32| modulus % 2 == 1 && (3..MODULUS_LIMIT).contains(&modulus);
+        let lane = u32::try_from(modulus).ok().filter(fits_a_lane);
+        self.simplified(|solver| Ok(solver.total(lane.as_slice())?.count() % modulus))
+    }
+
+    /// Each length that occurs, shortest first, with its number of paths.
+    pub fn lengths(&self) -> Result<Vec<(usize, BigUint)>> {
+        self.simplified(|solver| {
+            let measure = match solver.measure() {
+                Measure::Count => Measure::UpTo(usize::MAX),
+                measure => measure,
+            };
+            let total = solver.with_census(measure, &[], |census| census.total())?;
+            Ok(solver.wanted(total).terms().to_vec())
+        })
+    }
+
+    /// What [`Solver::count`] would take, found without running it.
+    pub fn forecast(&self) -> Result<Forecast> {
+        self.forecast_modulo(&[])
+    }
+
+    pub(super) fn forecast_modulo(&self, moduli: &[u32]) -> Result<Forecast> {
+        let forecast = self.plainly_simplified(|solver| {
+            solver.with_census(solver.measure(), moduli, |census| census.forecast().map(Some))
+        });
+        let unknown = Forecast::default();
+        let forecast = match forecast {
+            Ok(forecast) => forecast.unwrap_or(Forecast { fits: true, ..unknown }),
+            // Even to reduce the maze would take too much.
+            Err(Error::OverBudget { needed, .. }) => {
+                Forecast { seconds: f64::INFINITY, bytes: needed, ..unknown }
+            }
+            Err(error) => return Err(error),
+        };
+        let bytes = self.bytes_with_simplifying(forecast.bytes);
+        Ok(Forecast { open_cells: self.maze.open_cells(), bytes, ..forecast })
+    }
+}

@@ -1,0 +1,113 @@
+//! Does without counts by length, which are costly, wherever a simpler question has the same paths.
+
+use super::base::Solver;
+use crate::backtrack::distances;
+use crate::census::{ANY_SMALL_MODULUS, Measure};
+use crate::error::Result;
+use crate::model::{Length, Maze, Moves, Question};
+use crate::resources::{PROCESS_BYTES, Progress};
+
+/// The maze, its copy and two distances.
+const BYTES_PER_CELL: f64 = 10.0;
+
+impl Solver<'_> {
+    /// Asks a solver that has the same paths, but no range of lengths if that holds all paths or
+    /// only the shortest or the longest. If it holds none, the answer is the default.
+    pub(super) fn simplified<R: Default>(
+        &self,
+        ask: impl FnOnce(&Solver) -> Result<R>,
+    ) -> Result<R> {
+        self.plainly_simplified(|solver| match solver.measure() {
+            Measure::UpTo(_) => {
+                let length = solver.simplest_length()?;
+                length.map_or(Ok(R::default()), |length| solver.with_length(length, ask))
+            }
+            _ => ask(solver),
+        })
+    }
+
+    /// The same, as far as it follows from distances alone, without any count.
+    pub(super) fn plainly_simplified<R: Default>(
+        &self,
+        ask: impl FnOnce(&Solver) -> Result<R>,
+    ) -> Result<R> {
+        if self.question.cover_all {
+            return match self.range().contains(&self.maze.open_cells().saturating_sub(1)) {
+                true => self.with_length(Length::ANY, ask),
+                false => Ok(R::default()),
+            };
+        }
+        let Length::Between(least, most) = self.question.length else { return ask(self) };
+        if self.question.length == Length::ANY {
+            return ask(self);
+        }
+        let Some((maze, distance)) = &self.cells_within(most)? else { return Ok(R::default()) };
+        let is_direct = self.question.moves == Moves::ALL && self.question.via.is_empty();
+        let length = match least <= *distance {
+            true if is_direct && most <= distance + 1 => Length::Shortest,
+            true if most >= maze.open_cells().saturating_sub(1) => Length::ANY,
+            _ => self.question.length,
+        };
+        Solver { maze, ..self.clone() }.with_length(length, ask)
+    }
+
+    /// The memory of a job that holds `later` bytes once its question is simplified.
+    pub(super) fn bytes_with_simplifying(&self, later: f64) -> f64 {
+        let area = self.maze.area() as f64;
+        match self.measure() {
+            Measure::UpTo(_) => (later + area).max(PROCESS_BYTES + BYTES_PER_CELL * area),
+            _ => later.max(PROCESS_BYTES + area),
+        }
+    }
+
+    pub(super) fn with_length<R>(&self, length: Length, ask: impl FnOnce(&Solver) -> R) -> R {
+        ask(&Solver { question: &Question { length, ..self.question.clone() }, ..self.clone() })
+    }
+
+    /// The length of the shortest or the longest paths, whichever the question asks for.
+    pub(super) fn extreme_length(&self) -> Result<Option<usize>> {
+        let total = self.with_census(self.measure(), ANY_SMALL_MODULUS, |census| census.total())?;
+        Ok(total.terms().first().map(|term| term.0))
+    }
+
+    fn simplest_length(&self) -> Result<Option<Length>> {
+        let (least, most) = self.range().into_inner();
+        let extreme = |length| {
+            let no_progress = |progress| Progress { done: 0.0, ..progress };
+            self.with_progress(no_progress, |it| it.with_length(length, |it| it.extreme_length()))
+        };
+        let Some(shortest) = extreme(Length::Shortest)?.filter(|&length| length <= most) else {
+            return Ok(None);
+        };
+        // A grid is bipartite, so all lengths are odd or all are even.
+        let first = least.max(shortest).saturating_add(least.saturating_sub(shortest) % 2);
+        let last = most - (most - shortest) % 2;
+        if first > last || last == shortest {
+            return Ok((first == last).then_some(Length::Shortest));
+        }
+        Ok(extreme(Length::Longest)?.filter(|&longest| longest >= first).map(|longest| {
+            match (first == shortest && last >= longest, first == longest) {
+                (true, _) => Length::ANY,
+                (false, true) => Length::Longest,
+                (false, false) => Length::Between(first, last),
+            }
+        }))
+    }
+
+    /// The maze without the cells that no path of at most `most` moves can visit, which may be
+    /// all that makes it too wide; and the distance between the ends. `None` if that is more.
+    fn cells_within(&self, most: usize) -> Result<Option<(Maze, usize)>> {
+        let resources = self.resources.for_new_job();
+        resources.afford(BYTES_PER_CELL * self.maze.area() as f64)?;
+        let from = |end| resources.check().map(|()| distances(self.maze, end, Moves::ALL));
+        let (from_src, to_dst) = (from(self.question.src)?, from(self.question.dst)?);
+        let (mut near, most) = (self.maze.clone(), most.min(self.maze.area()));
+        for (cell, (&from_src, &to_dst)) in from_src.iter().zip(&to_dst).enumerate() {
+            if from_src.saturating_add(to_dst) as usize > most {
+                near.fill(cell);
+            }
+        }
+        let distance = to_dst[self.maze.index(self.question.src)] as usize;
+        Ok((distance <= most).then_some((near, distance)))
+    }
+}
