@@ -1,7 +1,7 @@
 //! Turns a plan into work for the tables.
 //!
 //! ```text
-//! tree of regions ──joins──▶ joins by position ──schedule──▶ fused steps ──builder──▶ block operations
+//! regions ──joins──▶ joins by position ──schedule──▶ fused steps ──builder──▶ block operations
 //! ```
 
 mod action;

@@ -83,7 +83,7 @@ pub(crate) struct Schedule {
     pub(crate) closing: Closing,
     pub(crate) omissions: Omissions,
     pub(crate) effort: Effort,
-    /// Whether no step multiplies two large tables, or has a buried tip.
+    /// Whether it is on open ground, and no step multiplies two large tables.
     pub(crate) is_plain_sweep: bool,
     /// How many steps have each recipe.
     pub(crate) recipe_uses: Vec<usize>,
@@ -150,7 +150,7 @@ impl Schedule {
         }
         closing.tables = closing.tables.map(|node| step_of[node]);
         let diagrams = actions.iter().map(|_| OnceLock::new()).collect();
-        let is_plain_sweep = steps.iter().all(|step| step.is_fusable && !step.shape.buried);
+        let is_plain_sweep = graph.is_open_ground() && steps.iter().all(|step| step.is_fusable);
         Self {
             steps,
             closing,

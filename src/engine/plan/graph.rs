@@ -121,7 +121,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Whether the ends lie on one face, and all edges but a rectangle's corners are single moves.
-    pub(super) fn is_open_ground(&self) -> bool {
+    pub(crate) fn is_open_ground(&self) -> bool {
         let corridors = self.core.edges.iter().filter(|edge| !edge.is_one_move).count();
         self.tips_share_a_face() && corridors <= 4
     }

@@ -18,7 +18,10 @@ const PLANE: f64 = 150.0;
 /// How many times the mean the largest slice of a table holds, at the most.
 const SLICE_SPREAD: f64 = 1.2;
 /// The heap has gaps.
-const HEAP_WASTE: f64 = 1.25;
+const HEAP_WASTE: f64 = 1.32;
+/// The share of what one step of a wave frees that the others can use. Each thread has its own
+/// heap.
+const REUSED_AT_ONCE: f64 = 0.3;
 /// For all that is too small to reckon.
 const MARGIN: f64 = 1.04;
 
@@ -62,8 +65,10 @@ impl<'a> Footprint<'a> {
                 }
                 let growth = self.table(step) - freed;
                 let frees_below = step.below.is_some_and(|below| readers[below] == 0);
-                let least = growth.max(Held::default());
-                passing.push((self.under_way(step, frees_below) - least).max(Held::default()));
+                let under_way = self.under_way(step, frees_below);
+                let least = (self.table(step) - freed * REUSED_AT_ONCE).zip(under_way, f64::min);
+                let least = least.max(Held::default());
+                passing.push(under_way - least);
                 (live, during) = (live + growth, during + least);
             }
             passing.sort_by(|one, other| self.bytes_of(*other).total_cmp(&self.bytes_of(*one)));
