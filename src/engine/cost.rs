@@ -220,6 +220,10 @@ pub(super) fn is_worth_measuring(entries: f64, words: f64, planes: usize, nanos:
     measuring < 0.08 * nanos
 }
 
+/// To compile an operand with this many entries, or to fetch its weights, keeps one thread busy
+/// for long enough that another should have work meanwhile.
+pub(super) const LARGE_OPERAND: f64 = 2e4;
+
 /// A table with this many entries keeps all threads busy on its own.
 pub(super) const LARGE_TABLE: f64 = 1e5;
 

@@ -158,6 +158,19 @@ impl Resources<'_> {
         }
     }
 
+    /// Does both, at once if it is `worth_threads`.
+    pub(crate) fn join<A: Send, B: Send>(
+        &self,
+        worth_threads: bool,
+        one: impl FnOnce() -> A + Send,
+        other: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        match worth_threads.then(|| self.pool()).flatten() {
+            Some(pool) => pool.join(one, other),
+            None => (one(), other()),
+        }
+    }
+
     /// `None` for one thread, which is also what is left if the system grants no more.
     fn pool(&self) -> Option<&ThreadPool> {
         let start = || {

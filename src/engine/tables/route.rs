@@ -8,11 +8,11 @@ use smallvec::SmallVec;
 
 use super::bundle::{self, Bundle, Bundles};
 use super::column::{Sources, Target};
-use super::kernel::{Kernel, Ports, Terms};
+use super::kernel::{Kernel, Ports};
 use super::layout::{Layout, Place};
 use super::prefetch::prefetch;
 use super::table::Sheet;
-use super::vector::{LANES, Value, Vector};
+use super::vector::{LANES, Vector};
 use crate::engine::compile::{Program, Register, Step};
 use crate::engine::numbers::Modulus;
 use crate::engine::patterns;
@@ -74,15 +74,6 @@ impl Route {
         Self { inner: below.places(step.start, 0..window), below, above, programs, bundles, spread }
     }
 
-    /// Of each program, with the chunk's weights.
-    pub(super) fn terms<const PARTS: usize>(
-        &self,
-        weights: &[Value<PARTS>],
-        chunk: &Chunk,
-    ) -> [Terms<PARTS>; 2] {
-        self.programs.each_ref().map(|program| Terms::new(program, weights, chunk.one()))
-    }
-
     /// The entries above that some consecutive words fill.
     pub(super) fn entries(&self, words: &[Outer]) -> Range<usize> {
         self.above.start(words[0].1, 0)
@@ -106,7 +97,7 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
-    fn one(&self) -> Vector {
+    pub(super) fn one(&self) -> Vector {
         Vector(self.moduli.map(|modulus| modulus.one))
     }
 

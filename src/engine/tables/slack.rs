@@ -13,7 +13,7 @@ use crate::engine::shape::{self, Slot};
 use crate::error::Result;
 
 /// Entries that one task sums.
-const MEASURE_AT_ONCE: usize = 1 << 16;
+const MEASURE_AT_ONCE: usize = 1 << 13;
 
 /// What is known of one table.
 #[derive(Clone, Copy, Default)]

@@ -26,9 +26,13 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         slice: Slice,
     ) -> Result<Table<PARTS>> {
         let (planes, spread) = self.lanes.with_slack(step, slack);
-        let (below, weights) = self.prepare(step, inputs, planes)?;
-        let route =
-            Route::new(step, below.layout, self.programs(step, Form::Forward), spread, slice);
+        let (programs, prepared) = self.workshop.resources.join(
+            step.operand_entries >= cost::LARGE_OPERAND,
+            || self.programs(step, Form::Forward),
+            || self.prepare(step, inputs, planes),
+        );
+        let (below, weights) = prepared?;
+        let route = Route::new(step, below.layout, programs, spread, slice);
         let mut sheets = below.sheets.into_iter();
         let with_sheets =
             |chunk: Chunk| (sheets.by_ref().take(chunk.planes.len()).collect(), chunk);
@@ -92,7 +96,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         below: &[Arc<Sheet<PARTS>>],
         weights: &[Weights<PARTS>],
     ) -> Result<Vec<Sheet<PARTS>>> {
-        let terms = route.terms(&self.weights(weights, chunk), chunk);
+        let terms = self.terms(route, &self.weights(weights, chunk), chunk);
         let mut above = self.sheets(route.above.entries, chunk.planes.len())?;
 
         let mut rest: SmallVec<[&mut [u32]; LANES]> =

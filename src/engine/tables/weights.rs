@@ -2,11 +2,13 @@
 
 use fearless_simd::dispatch;
 
+use super::kernel::Terms;
 use super::pass::Pass;
-use super::route::Chunk;
+use super::route::{Chunk, Route};
 use super::table::Table;
 use super::vector::{Field, LANES, Value, Vector};
 use crate::census::Tally;
+use crate::engine::cost;
 
 /// Where some of a step's weights come from.
 pub(super) enum Weights<const PARTS: usize> {
@@ -40,6 +42,18 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         }
         self.lift(chunk, &mut weights);
         weights
+    }
+
+    /// Of each of the route's programs, with the chunk's weights.
+    pub(super) fn terms(
+        &self,
+        route: &Route,
+        weights: &[Value<PARTS>],
+        chunk: &Chunk,
+    ) -> [Terms<PARTS>; 2] {
+        let terms = |parity: usize| Terms::new(&route.programs[parity], weights, chunk.one());
+        let is_large = weights.len() as f64 >= cost::LARGE_OPERAND;
+        self.workshop.resources.join(is_large, || terms(0), || terms(1)).into()
     }
 
     fn encode(&self, ways: &Tally, discount: u8, chunk: &Chunk) -> Value<PARTS> {

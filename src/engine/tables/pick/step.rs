@@ -50,7 +50,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             Slice::WHOLE,
         );
         let with_terms = |chunk: Chunk| {
-            let terms = route.terms(&self.weights(&sources, &chunk), &chunk);
+            let terms = self.terms(&route, &self.weights(&sources, &chunk), &chunk);
             (chunk, terms)
         };
         let has_tokens = |&word: &Outer| {
