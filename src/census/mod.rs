@@ -25,8 +25,7 @@ pub(crate) trait Census {
     /// it.
     fn heat(&self, lengths: RangeInclusive<usize>) -> Result<Vec<BigUint>>;
 
-    /// Fails if picking so many paths would not fit, which is worth knowing before waiting for the
-    /// total.
+    /// Fails if picking so many paths would not fit, which is worth knowing before the total.
     fn prepare_to_pick(&self, _paths: usize) -> Result<()> {
         Ok(())
     }

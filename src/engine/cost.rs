@@ -1,5 +1,4 @@
-//! How long a join takes, in nanoseconds of one core. The planner and the forecast share this
-//! model.
+//! How long a join takes, in nanoseconds of one core: the model of both planner and forecast.
 
 use std::sync::LazyLock;
 

@@ -147,8 +147,7 @@ impl<'a> Preparer<'a> {
         Ok((graph, plan.ok_or_else(|| self.out_of_reach())?))
     }
 
-    /// A pass back comes after a total, so this fails at once if even its least coding would not
-    /// fit.
+    /// A pass back comes after a total, so this fails at once if even its least coding cannot fit.
     fn schedule(&self, graph: &Graph, plan: &Plan, goal: Goal) -> Result<Schedule> {
         let purpose = match (goal, self.measure) {
             (Goal::Total, Measure::Count) => Purpose::Count,

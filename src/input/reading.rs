@@ -54,8 +54,7 @@ pub enum Note {
     GapBeforeRow(usize),
     /// A first row or column that counts up was taken for labels, though it could be cells.
     LabelsLeftOut,
-    /// A first row or column that is just 0, or 0 and 1, was taken for cells, though it could be
-    /// labels.
+    /// A first row or column of just 0, or 0 and 1, was taken for cells, though it could be labels.
     LabelsKept,
     /// Every row ends in a comma or a semicolon, which was taken for its end and not for a cell.
     EmptyColumn,

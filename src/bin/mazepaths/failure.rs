@@ -20,8 +20,7 @@ pub const WHEN_TOO_WIDE: &str = "these work at any width:
   --length shortest   the shortest paths only
 or allow more --memory, or fewer --threads to share it";
 
-/// The context of an error in a job that runs out of memory for another reason than the maze's
-/// width.
+/// The context of a job that runs out of memory for another reason than the maze's width.
 #[derive(Debug, thiserror::Error)]
 pub enum Appetite {
     #[error("cannot count the sets of cells")]

@@ -4,8 +4,7 @@ use crate::census::{Core, EdgeRanks, Rank};
 
 #[derive(Default)]
 pub(crate) struct Omissions {
-    /// If one half serves for both: for each weight of the first, by its number, that of the
-    /// second.
+    /// If one half serves for both: for the number of each weight of the first, the second's.
     pub(super) twins: Vec<Option<u32>>,
     /// The edges that no join adds, in order, each with a vertex whose other edges come before it.
     pub(super) implied: Vec<[u32; 2]>,

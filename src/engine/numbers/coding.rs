@@ -19,8 +19,7 @@ use crate::census::{Measure, Tally, bits_of_length};
 use crate::engine::cost;
 use crate::error::{Error, Result};
 
-/// A wrong lane scrambles the count of every length. With so many, their sum cannot stay right by
-/// chance.
+/// A wrong lane scrambles every length's count. With so many, no chance keeps their sum right.
 const LENGTHS_FOR_A_SUM_CHECK: usize = 16;
 
 /// What tells that decoded numbers are right.

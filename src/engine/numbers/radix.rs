@@ -24,8 +24,7 @@ impl MixedRadix {
         Self(primes.iter().take(KEPT_ROWS).map(|_| OnceLock::new()).collect())
     }
 
-    /// The digits, lowest first, of the number with these residues modulo the first of the
-    /// `primes`.
+    /// The digits, lowest first, of the number with these residues modulo the first `primes`.
     pub(super) fn digits(&self, primes: &[Modulus], residues: impl Iterator<Item = u32>) -> Digits {
         let mut digits = Digits::new();
         for (index, (residue, prime)) in residues.zip(primes).enumerate() {

@@ -43,8 +43,7 @@ const MOST_MOVES: usize = 1 << 23;
 const FIRST_MOVES_PER_LEAF: usize = 16;
 /// Of a plan's time, if one half serves for both.
 const TWINS_SHARE: f64 = 0.55;
-/// Of a sweep's time, for counts by length on open ground. Its tolls leave few weights and low
-/// degrees.
+/// Of a sweep's time by length on open ground, where tolls leave few weights and low degrees.
 const SWEEP_SHARE_BY_LENGTH: f64 = 0.5;
 /// No annealing brings a plan this slow within reach.
 const HOPELESS_NANOS: f64 = 1e22;

@@ -44,8 +44,7 @@ pub(super) enum View {
     Completions,
 }
 
-/// One side's numbers for a bundle. Each plane has a vector for each pattern and, within that,
-/// pack.
+/// One side's numbers for a bundle: a vector for each plane, pattern and pack, in that order.
 pub(super) struct Rows<const PARTS: usize> {
     residues: Vec<Vector>,
     /// The same in every plane.

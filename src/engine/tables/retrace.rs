@@ -19,8 +19,7 @@ pub(super) struct Retrace<'a, const PARTS: usize> {
 }
 
 impl<'a, const PARTS: usize> Retrace<'a, PARTS> {
-    /// Runs forwards, and also returns the two halves' tables. `segments` are the first steps of
-    /// each.
+    /// Runs forwards, and also returns the halves' tables. `segments` holds the first step of each.
     pub(super) fn new(
         pass: &'a Pass<'a, PARTS>,
         segments: &'a [usize],

@@ -16,8 +16,7 @@ use crate::error::Result;
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
     /// Makes the step's table from its inputs, in their order. Each plane below is freed as soon as
-    /// it has been read, if no one else holds it. The numbers are `slack` bits short of their
-    /// bound.
+    /// it has been read, if no one else holds it. The numbers are `slack` bits under their bound.
     pub(super) fn step(
         &self,
         step: &Step,

@@ -67,8 +67,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         std::array::from_fn(part)
     }
 
-    /// Multiplies by 2³², which puts numbers in Montgomery's form and undoes the division in a
-    /// product.
+    /// Multiplies by 2³², which gives Montgomery's form, or undoes the division in a product.
     pub(super) fn lift(&self, chunk: &Chunk, values: &mut [Value<PARTS>]) {
         let lifts = chunk.moduli.map(|modulus| modulus.lift);
         dispatch!(self.workshop.level, simd => {

@@ -90,8 +90,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         self.advance(step.work, 0, Work::DERIVE)
     }
 
-    /// Gives the derivatives by a step's weights to the edges, tolls and tables that they came
-    /// from.
+    /// Gives the derivatives by a step's weights to their edges, tolls and tables.
     fn hand_out(
         &self,
         derivatives: &[Value<PARTS>],

@@ -19,8 +19,7 @@ const PLANE: f64 = 150.0;
 const SLICE_SPREAD: f64 = 1.2;
 /// The heap has gaps.
 const HEAP_WASTE: f64 = 1.32;
-/// The share of what one step of a wave frees that the others can use. Each thread has its own
-/// heap.
+/// The share of what one step of a wave frees that others can use, as each thread has its own heap.
 const REUSED_AT_ONCE: f64 = 0.3;
 /// For all that is too small to reckon.
 const MARGIN: f64 = 1.04;
