@@ -54,8 +54,8 @@ impl Post {
         Self { vertex: self.vertex, code: self.code | other.code }
     }
 
-    /// One bit for each corner whose next edge is inside. Corner `i` lies between edges `i` and `i
-    /// + 1`.
+    /// One bit for each corner whose next edge is inside. Corner `i` lies between edges `i` and
+    /// `i + 1`.
     const fn before_edges(self) -> u32 {
         self.edges() >> 1 | (self.edges() & 1) << self.degree().saturating_sub(1)
     }

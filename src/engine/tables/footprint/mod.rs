@@ -11,7 +11,6 @@ use super::route::SLICES;
 use crate::engine::compile::{Closing, Form, Schedule, Step};
 use crate::engine::shape;
 use held::Held;
-use workspace::Workspace;
 
 /// What each plane takes besides its entries.
 const PLANE: f64 = 150.0;
@@ -30,7 +29,6 @@ pub(super) struct Footprint<'a> {
     parts: f64,
     threads: f64,
     most_entries: f64,
-    workspace: Workspace<'a>,
 }
 
 impl<'a> Footprint<'a> {
@@ -41,8 +39,7 @@ impl<'a> Footprint<'a> {
         threads: usize,
     ) -> Self {
         let (parts, threads) = (parts as f64, threads as f64);
-        let workspace = Workspace { schedule, lanes, parts, threads };
-        Self { schedule, lanes, parts, threads, most_entries: schedule.most_entries(), workspace }
+        Self { schedule, lanes, parts, threads, most_entries: schedule.most_entries() }
     }
 
     /// In bytes, for a pass that finds only the total.
@@ -77,10 +74,10 @@ impl<'a> Footprint<'a> {
             let (planes, share) = (self.lanes.of(step).0, SLICE_SPREAD / SLICES as f64);
             let slice = Held::heap(4.0 * step.entries * share) * (self.parts * planes as f64);
             live = live + self.widenings(step, planes) + slice;
-            reach(live + Held::workspace(self.workspace.of_step(step, Form::Forward)));
+            reach(live + Held::workspace(self.step_workspace(step, Form::Forward)));
         }
-        reach(live + Held::workspace(self.workspace.of_closing()));
-        peak + self.workspace.of_every_step()
+        reach(live + Held::workspace(self.closing_workspace()));
+        peak + self.shared_workspace()
     }
 
     /// The first step of each segment, and the bytes, for a pass that runs back over its tables.
@@ -110,25 +107,25 @@ impl<'a> Footprint<'a> {
             let planes = if has_adjoints { all_planes } else { self.lanes.of(step).0 };
             let adjoints = step.inputs().map(|input| self.plane(&steps[input]));
             let adjoints = adjoints.fold(self.plane(step), Held::add) * (adjoint * planes as f64);
-            let workspace = Held::workspace(self.workspace.of_step(step, form));
+            let workspace = Held::workspace(self.step_workspace(step, form));
             working = Held::max(working, adjoints + self.widenings(step, planes) + workspace);
         }
         let Closing { tables, is_symmetric, .. } = &self.schedule.closing;
         let halves = tables[usize::from(*is_symmetric)..].iter().map(|&half| &steps[half]);
         let adjoints = halves.fold(Held::default(), |sum, half| sum + self.plane(half));
         let adjoints = adjoints * (adjoint * all_planes as f64);
-        working = working.max(adjoints + Held::workspace(self.workspace.of_closing()));
+        working = working.max(adjoints + Held::workspace(self.closing_workspace()));
         // The first half to be made is kept, and then its adjoint, while the other has its turn.
         let first_half = &steps[tables[0].min(tables[1])];
         let waiting = self.plane(first_half) * if *is_symmetric { 0.0 } else { all_planes as f64 };
         // The adjoint of an operand waits for its turn, and takes the place of its table.
-        (segments, self.bytes_of(kept + waiting + most + working) + self.workspace.of_every_step())
+        (segments, self.bytes_of(kept + waiting + most + working) + self.shared_workspace())
     }
 
     /// What a step adds to the tables that it reads, while it runs.
     fn under_way(&self, step: &Step, frees_below: bool) -> Held {
         let (planes, spread) = self.lanes.of(step);
-        let workspace = Held::workspace(self.workspace.of_step(step, Form::Forward));
+        let workspace = Held::workspace(self.step_workspace(step, Form::Forward));
         // Each chunk of a streamed table is freed before the next is made.
         let below = step.below.filter(|_| frees_below && step.is_streamed());
         let below = below.map_or(Held::default(), |below| self.plane(&self.schedule.steps[below]));

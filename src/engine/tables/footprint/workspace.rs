@@ -1,10 +1,11 @@
-//! What a step or the closing needs besides tables: programs, weights and registers.
+//! The bytes that a step or the closing needs besides tables: programs, weights and registers.
 
-use crate::engine::compile::{Form, Schedule, Step};
+use super::Footprint;
+use crate::engine::compile::{Form, Step};
 use crate::engine::patterns::{self, Patterns};
 use crate::engine::shape;
 use crate::engine::tables::bundle::{CLOSING_VECTORS, MOST_VECTORS};
-use crate::engine::tables::lanes::{self, Lanes};
+use crate::engine::tables::lanes;
 use crate::engine::tables::vector::Vector;
 
 const VECTOR: f64 = size_of::<Vector>() as f64;
@@ -17,16 +18,8 @@ const KEPT_TERM: f64 = 12.0;
 /// The most that a short step with small tables needs for one chunk.
 const SMALL: f64 = 5e5;
 
-/// All sizes are in bytes.
-pub(super) struct Workspace<'a> {
-    pub(super) schedule: &'a Schedule,
-    pub(super) lanes: &'a Lanes,
-    pub(super) parts: f64,
-    pub(super) threads: f64,
-}
-
-impl Workspace<'_> {
-    pub(super) fn of_step(&self, step: &Step, form: Form) -> f64 {
+impl Footprint<'_> {
+    pub(super) fn step_workspace(&self, step: &Step, form: Form) -> f64 {
         let (planes, spread) = match (form, self.lanes.of(step), self.lanes.range.len()) {
             (Form::Forward, forward, _) => forward,
             (Form::Traceable, (planes, _), _) => (planes, lanes::spread_for_picks(planes)),
@@ -59,7 +52,7 @@ impl Workspace<'_> {
     }
 
     /// For the index tables and the threads' registers.
-    pub(super) fn of_every_step(&self) -> f64 {
+    pub(super) fn shared_workspace(&self) -> f64 {
         let patterns = self
             .schedule
             .steps
@@ -70,7 +63,7 @@ impl Workspace<'_> {
         patterns + scratch.min(100.0 * self.schedule.most_entries() * self.threads)
     }
 
-    pub(super) fn of_closing(&self) -> f64 {
+    pub(super) fn closing_workspace(&self) -> f64 {
         let [one, other] = self.schedule.closing.tables.map(|table| &self.schedule.steps[table]);
         let slots = &one.shape.slots;
         let pairs: f64 = slots.iter().map(|&slot| [1.0, 2.0, 4.0][slot as usize - 1]).product();
