@@ -226,6 +226,9 @@ pub(super) const LARGE_OPERAND: f64 = 2e4;
 /// A table with this many entries keeps all threads busy on its own.
 pub(super) const LARGE_TABLE: f64 = 1e5;
 
+/// From this many entries on, a plane gets pages of its own, which go back to the system with it.
+pub(super) const MAPPED_ENTRIES: f64 = 5e5;
+
 /// Of one core.
 pub(super) fn seconds(work: Work, planes: usize) -> f64 {
     (f64::from(work.setup) + f64::from(work.per_plane) * planes as f64) * 1e-9

@@ -35,16 +35,21 @@ pub(super) fn word_count(slots: &[Slot]) -> usize {
 
 /// The number of loose ends of each word.
 pub(super) fn ends_by_word(slots: &[Slot]) -> Vec<u8> {
-    let mut ends = Vec::with_capacity(word_count(slots));
-    ends.push(0);
-    for &slot in slots.iter().rev() {
-        let later = ends.len();
+    sums_by_word(slots, |_| 1)
+}
+
+/// For each word, the sum of the `value` of each slot that is a loose end.
+pub(super) fn sums_by_word(slots: &[Slot], value: impl Fn(usize) -> u8) -> Vec<u8> {
+    let mut sums = Vec::with_capacity(word_count(slots));
+    sums.push(0);
+    for (index, &slot) in slots.iter().enumerate().rev() {
+        let (later, value) = (sums.len(), value(index));
         for letter in slot.letters().skip(1) {
-            (0..later).for_each(|word| ends.push(ends[word] + slot.ends(letter)));
+            (0..later).for_each(|word| sums.push(sums[word] + value * slot.ends(letter)));
         }
-        ends[..later].iter_mut().for_each(|ends| *ends += slot.ends(0));
+        sums[..later].iter_mut().for_each(|sum| *sum += value * slot.ends(0));
     }
-    ends
+    sums
 }
 
 /// How many words have no loose end, one, two and so on.

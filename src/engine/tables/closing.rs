@@ -5,7 +5,6 @@
 //! and multiplied, a bundle at a time, so the long numbers never fill a table.
 
 use std::cell::Cell;
-use std::sync::OnceLock;
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -19,10 +18,10 @@ use super::pass::Pass;
 use super::table::Table;
 use super::vector::{Field, LANES, Value, Vector, digit};
 use super::widen::Widening;
-use crate::engine::compile::{Program, Register, closing_program, copying_program};
+use crate::engine::compile::{Register, closing_program, copying_program};
 use crate::engine::cost;
 use crate::engine::numbers::Digit;
-use crate::engine::patterns::{self, MAX_ENDS};
+use crate::engine::patterns;
 use crate::error::Result;
 
 /// The two halves' tables, and the pairs of their words.
@@ -32,8 +31,6 @@ pub(super) struct Meeting<'a, const PARTS: usize> {
     pub(super) bundles: Bundles<Pair>,
     pub(super) planes: usize,
     widenings: [Option<Widening>; 2],
-    /// For each number of ends and each view.
-    programs: Vec<[OnceLock<Program>; 2]>,
 }
 
 /// What to read of one side.
@@ -65,7 +62,6 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
         Self {
             bundles: Bundles::new(pairs, Pair::class, LANES, depth),
             widenings: [0, 1].map(widening),
-            programs: (0..MAX_ENDS).map(|_| Default::default()).collect(),
             pass,
             tables,
             planes,
@@ -127,10 +123,11 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
     pub(super) fn rows(&self, bundle: &Bundle, side: usize, view: View) -> Rows<PARTS> {
         let Pass { workshop, schedule, coding, lanes, .. } = self.pass;
         let (table, patterns) = (&self.tables[side], &workshop.patterns);
-        let program = self.programs[bundle.ends][view as usize].get_or_init(|| match view {
-            View::Entries => copying_program(bundle.ends),
-            View::Completions => closing_program(&schedule.closing, bundle.ends, patterns),
-        });
+        let program =
+            self.pass.closing_programs[bundle.ends][view as usize].get_or_init(|| match view {
+                View::Entries => copying_program(bundle.ends),
+                View::Completions => closing_program(&schedule.closing, bundle.ends, patterns),
+            });
         let packs: &Vec<&[Pair]> = &self.bundles.packs(bundle).collect();
         let (frame, input) = (&Frame::new(program, 0, packs.len()), program.ops[0].target);
         let (len, terms) = (frame.range(input).len(), &Terms::new(program, &[], Vector::default()));

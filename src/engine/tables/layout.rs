@@ -46,6 +46,8 @@ pub(super) struct Layout {
     /// For each number of outer ends, where each block starts in a group, and where the last ends.
     blocks: Vec<usize>,
     pub(super) entries: usize,
+    /// The entries of the slab that each plane takes, if any.
+    pub(super) slab: Option<usize>,
 }
 
 impl Layout {
@@ -55,6 +57,7 @@ impl Layout {
         shape: Shape,
         window_len: usize,
         origin: usize,
+        slab: Option<usize>,
         order: impl Iterator<Item = (u32, u8)>,
     ) -> Self {
         let window = shape::ends_by_word(&shape.slots[..window_len]);
@@ -83,12 +86,13 @@ impl Layout {
             groups,
             blocks,
             entries,
+            slab,
         }
     }
 
     /// Of the empty region, whose one entry is one.
     pub(super) fn empty() -> Self {
-        Self::new(Shape::default(), 0, 0, [(0, 0)].into_iter())
+        Self::new(Shape::default(), 0, 0, None, [(0, 0)].into_iter())
     }
 
     /// Where the block of a word of this layout's own window starts in the group of an outer word.

@@ -29,6 +29,7 @@ mod prefetch;
 mod resize;
 mod retrace;
 mod route;
+mod shelf;
 mod slack;
 mod step;
 mod table;

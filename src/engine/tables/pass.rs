@@ -1,6 +1,6 @@
 //! One run of a schedule, for some of a coding's lanes.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::lanes::Lanes;
 use super::layout::Layout;
@@ -12,6 +12,7 @@ use crate::census::{Core, Tally};
 use crate::engine::compile::{Form, Program, Schedule, Step};
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{Coding, Digit, add};
+use crate::engine::patterns::MAX_ENDS;
 use crate::error::Result;
 
 /// A recipe's programs, kept for as long as steps that need them are still to come.
@@ -26,10 +27,12 @@ pub(super) struct Pass<'a, const PARTS: usize> {
     pub(super) schedule: &'a Schedule,
     pub(super) coding: &'a Coding,
     pub(super) lanes: Lanes,
-    pub(super) slabs: Arc<Slabs>,
+    slabs: Arc<Slabs>,
     pub(super) inverses: Inverses,
     /// For each recipe, forwards and for the way back.
     compiled: Vec<[Mutex<Compiled>; 2]>,
+    /// For each number of ends and each view.
+    pub(super) closing_programs: Vec<[OnceLock<Program>; 2]>,
 }
 
 impl<'a, const PARTS: usize> Pass<'a, PARTS> {
@@ -43,16 +46,16 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
         let compiled =
             |&uses_left| [0, 1].map(|_| Mutex::new(Compiled { uses_left, programs: None }));
         let compiled = schedule.recipe_uses.iter().map(compiled).collect();
-        let slabs = Slabs::new(schedule.most_entries());
         Self {
             workshop,
             core,
             schedule,
             coding,
             lanes,
-            slabs,
+            slabs: Arc::default(),
             inverses: Inverses::default(),
             compiled,
+            closing_programs: (0..MAX_ENDS).map(|_| Default::default()).collect(),
         }
     }
 
@@ -86,9 +89,13 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
         self.lanes.range.clone().take(planes).enumerate().map(in_plane).collect()
     }
 
-    /// So many sheets, with any contents.
-    pub(super) fn sheets(&self, entries: usize, count: usize) -> Result<Vec<Sheet<PARTS>>> {
-        (0..count).map(|_| new_sheet(|| self.slabs.plane(entries))).collect()
+    /// So many sheets for a table, with any contents.
+    pub(super) fn sheets(&self, layout: &Layout, count: usize) -> Result<Vec<Sheet<PARTS>>> {
+        let plane = || match layout.slab {
+            Some(slab) => self.slabs.plane(layout.entries, slab),
+            None => Plane::zeroed(layout.entries),
+        };
+        (0..count).map(|_| new_sheet(plane)).collect()
     }
 
     /// The table of the empty region.

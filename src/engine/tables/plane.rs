@@ -6,12 +6,8 @@ use std::sync::{Arc, Mutex};
 use memmap2::MmapMut;
 
 use super::vector::LANES;
+use crate::engine::cost::MAPPED_ENTRIES;
 use crate::error::{Error, Result};
-
-/// From this many entries on, a plane gets pages of its own, which go back to the system with it.
-pub(super) const MAPPED_ENTRIES: f64 = 5e5;
-/// Smaller planes are not worth keeping for reuse.
-const SLAB_ENTRIES: f64 = 2e4;
 
 enum Memory {
     Heap(Vec<u32>),
@@ -30,33 +26,32 @@ impl Memory {
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self::Mapped(map))
     }
+
+    fn words(&self) -> &[u32] {
+        match self {
+            Self::Heap(words) => words,
+            Self::Mapped(bytes) => bytemuck::cast_slice(bytes),
+        }
+    }
 }
 
-/// Keeps the memory of a job's largest planes for the next ones. Fresh pages cost as much time as
-/// the step that fills them.
-pub(super) struct Slabs {
-    entries: f64,
-    free: Mutex<Vec<Memory>>,
-}
+/// The memory of freed planes, kept for the next ones.
+#[derive(Default)]
+pub(super) struct Slabs(Mutex<Vec<Memory>>);
 
 impl Slabs {
-    pub(super) fn new(most_entries: f64) -> Arc<Self> {
-        Arc::new(Self { entries: most_entries, free: Mutex::default() })
-    }
-
-    /// Whether a plane of so many entries takes a slab, where the largest has `most_entries`.
-    pub(super) fn serves(entries: f64, most_entries: f64) -> bool {
-        most_entries >= SLAB_ENTRIES && entries >= 0.7 * most_entries
-    }
-
-    /// A plane of whole vectors, with any contents.
-    pub(super) fn plane(self: &Arc<Self>, entries: usize) -> Result<Plane> {
-        if !Self::serves(entries as f64, self.entries) {
-            return Plane::zeroed(entries);
-        }
-        let kept = self.free.lock().expect("no holder panics").pop();
-        let fresh = || Memory::zeroed(padded(self.entries as usize));
-        let memory = kept.map_or_else(fresh, Ok)?;
+    /// A plane of whole vectors with any contents, in a slab of so many entries.
+    pub(super) fn plane(self: &Arc<Self>, entries: usize, slab: usize) -> Result<Plane> {
+        let (words, mut free) =
+            (padded(slab.max(entries)), self.0.lock().expect("no holder panics"));
+        let memory = match free.iter().rposition(|kept| kept.words().len() == words) {
+            Some(kept) => free.swap_remove(kept),
+            None => {
+                // Slabs of other sizes go first, so that none lies idle when the most are held.
+                free.clear();
+                Memory::zeroed(words)?
+            }
+        };
         Ok(Plane { memory, len: padded(entries), home: Some(self.clone()) })
     }
 }
@@ -81,7 +76,7 @@ impl Plane {
 
 impl Drop for Plane {
     fn drop(&mut self) {
-        if let Some(Ok(mut free)) = self.home.as_ref().map(|home| home.free.lock()) {
+        if let Some(Ok(mut free)) = self.home.as_ref().map(|home| home.0.lock()) {
             free.push(std::mem::replace(&mut self.memory, Memory::Heap(Vec::new())));
         }
     }
@@ -91,10 +86,7 @@ impl Deref for Plane {
     type Target = [u32];
 
     fn deref(&self) -> &[u32] {
-        match &self.memory {
-            Memory::Heap(words) => &words[..self.len],
-            Memory::Mapped(bytes) => &bytemuck::cast_slice(bytes)[..self.len],
-        }
+        &self.memory.words()[..self.len]
     }
 }
 

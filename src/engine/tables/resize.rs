@@ -37,7 +37,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         table.sheets.truncate(planes);
         let held = table.sheets.len();
         let Some(widening) = self.widening(step, held, planes) else { return Ok(table) };
-        let mut added = self.sheets(table.layout.entries, planes - held)?;
+        let mut added = self.sheets(&table.layout, planes - held)?;
         let len = table.sheets[0][0].len();
         let mut tasks: Vec<_> =
             (0..len).step_by(WIDEN_AT_ONCE).map(|first| (first, Vec::new())).collect();

@@ -4,7 +4,6 @@
 //! a cut are kept, and a segment's others are computed again when the way back reaches it.
 
 use super::pass::Pass;
-use super::route::Slice;
 use super::table::Table;
 use crate::error::Result;
 
@@ -61,7 +60,7 @@ impl<'a, const PARTS: usize> Retrace<'a, PARTS> {
     fn make(&mut self, index: usize, first_to_drop: usize) -> Result<()> {
         let inputs = self.inputs(index, first_to_drop);
         self.tables[index] =
-            Some(self.pass.step(&self.pass.schedule.steps[index], inputs, 0.0, Slice::WHOLE)?);
+            Some(self.pass.step(&self.pass.schedule.steps[index], inputs, 0.0, None)?);
         Ok(())
     }
 

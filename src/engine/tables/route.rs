@@ -13,9 +13,9 @@ use super::layout::{Layout, Place};
 use super::prefetch::prefetch;
 use super::table::Sheet;
 use super::vector::{LANES, Vector};
-use crate::engine::compile::{Program, Register, Step};
+use crate::engine::compile::{Program, Register, SLICES, Step};
 use crate::engine::numbers::Modulus;
-use crate::engine::patterns;
+use crate::engine::{patterns, shape};
 
 /// A plane with more entries is probably not in the cache.
 const CACHED_ENTRIES: usize = 1 << 17;
@@ -25,18 +25,11 @@ const PREFETCHED_ENTRIES: usize = 256;
 /// An outer word: its place in the table below, and its number.
 pub(super) type Outer = (Place, u32);
 
-/// For a sliced step. With a prime number of them, no slice has more of any letter than another.
-pub(super) const SLICES: usize = 7;
-
-/// One of several equal shares of a step's outer words.
+/// The outer words of a sliced step whose key leaves this remainder.
 #[derive(Clone, Copy)]
-pub(super) struct Slice {
+pub(super) struct Slice<'a> {
+    pub(super) key: &'a [u8],
     pub(super) index: usize,
-    pub(super) of: usize,
-}
-
-impl Slice {
-    pub(super) const WHOLE: Self = Self { index: 0, of: 1 };
 }
 
 /// Outer words of one class can share a vector.
@@ -61,16 +54,22 @@ impl Route {
         below: Arc<Layout>,
         programs: Arc<[Program; 2]>,
         spread: usize,
-        slice: Slice,
+        slice: Option<Slice>,
     ) -> Self {
         let window = step.recipe.window.slots.len();
         let outer = below.places(step.start, window..below.shape.slots.len());
-        let outer = outer.into_iter().zip(0..).skip(slice.index).step_by(slice.of).collect();
+        let mut outer: Vec<Outer> = outer.into_iter().zip(0..).collect();
+        if let Some(Slice { key, index }) = slice {
+            let keys = shape::sums_by_word(step.outer_slots(), |slot| key[slot]);
+            outer.retain(|&(_, word)| usize::from(keys[word as usize]) % SLICES == index);
+        }
         let bundles = Bundles::new(outer, class, LANES / spread, |ends| {
             bundle::depth(&programs[ends % 2], ends)
         });
         let order = bundles.words.iter().map(|&(place, word)| (word, place.ends));
-        let above = Arc::new(Layout::new(step.shape.clone(), step.window_len, step.origin, order));
+        let slab = step.slab.map(|entries| entries as usize);
+        let above =
+            Arc::new(Layout::new(step.shape.clone(), step.window_len, step.origin, slab, order));
         Self { inner: below.places(step.start, 0..window), below, above, programs, bundles, spread }
     }
 

@@ -7,6 +7,7 @@
 
 use super::lanes::Growth;
 use super::pass::Pass;
+use super::shelf::Shelf;
 use super::table::Table;
 use crate::engine::cost;
 use crate::engine::shape::{self, Slot};
@@ -24,12 +25,12 @@ pub(super) struct Slack {
 }
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
-    /// The slack of a step's table, from the `known` slack of its inputs. Any that it would have to
-    /// widen may be measured first.
+    /// The slack of a step's table, from the `known` slack of its inputs. Any whole one that it
+    /// would have to widen may be measured first.
     pub(super) fn slack(
         &self,
         index: usize,
-        inputs: &[Table<PARTS>],
+        shelf: &Shelf<PARTS>,
         known: &[Slack],
     ) -> Result<Slack> {
         if self.lanes.growth != Growth::Primes || !self.schedule.is_plain_sweep {
@@ -38,7 +39,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let step = &self.schedule.steps[index];
         let bits = step.inputs().map(|input| known[input].bits).sum();
         let mut slack = Slack { bits, nanos_since: step.work.per_plane.into() };
-        for (input, table) in step.inputs().zip(inputs) {
+        for (input, table) in step.inputs().filter_map(|input| Some((input, shelf.get(input)?))) {
             let (made_by, before) = (&self.schedule.steps[input], known[input]);
             let (words, held) =
                 (shape::word_count(&made_by.shape.slots) as f64, table.sheets.len());

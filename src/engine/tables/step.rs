@@ -22,7 +22,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         step: &Step,
         inputs: Vec<Table<PARTS>>,
         slack: f64,
-        slice: Slice,
+        slice: Option<Slice>,
     ) -> Result<Table<PARTS>> {
         let (planes, spread) = self.lanes.with_slack(step, slack);
         let (programs, prepared) = self.workshop.resources.join(
@@ -46,7 +46,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         self.advance(
             step.work,
             self.lanes.of(step).0.saturating_sub(planes),
-            1.0 / slice.of as f64,
+            route.above.entries as f64 / step.entries,
         )?;
         Ok(Table {
             layout: route.above,
@@ -96,7 +96,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         weights: &[Weights<PARTS>],
     ) -> Result<Vec<Sheet<PARTS>>> {
         let terms = self.terms(route, &self.weights(weights, chunk), chunk);
-        let mut above = self.sheets(route.above.entries, chunk.planes.len())?;
+        let mut above = self.sheets(&route.above, chunk.planes.len())?;
 
         let mut rest: SmallVec<[&mut [u32]; LANES]> =
             above.iter_mut().flatten().map(|plane| &mut **plane).collect();

@@ -21,7 +21,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let meeting = Meeting::new(self, tables, planes);
         let halves = &meeting.tables[..2 - usize::from(closing.is_symmetric)];
         let zeroed = |half: &Table<PARTS>| {
-            let mut sheets = self.sheets(half.layout.entries, planes)?;
+            let mut sheets = self.sheets(&half.layout, planes)?;
             sheets.iter_mut().flatten().for_each(|plane| plane.fill(0));
             Ok(sheets.into_iter().map(Mutex::new).collect())
         };

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::lanes;
 use super::pass::Pass;
 use super::retrace::Retrace;
-use super::route::{Chunk, Route, Slice};
+use super::route::{Chunk, Route};
 use super::table::{Sheet, Table};
 use super::vector::{LANES, Value, digit};
 use super::weights::Weights;
@@ -61,18 +61,13 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let planes = self.lanes.range.len();
         let spread = lanes::spread(step, planes);
         let (below, sources) = self.prepare(step, inputs, planes)?;
-        let route = &Route::new(
-            step,
-            below.layout,
-            self.programs(step, Form::Backward),
-            spread,
-            Slice::WHOLE,
-        );
+        let route =
+            &Route::new(step, below.layout, self.programs(step, Form::Backward), spread, None);
         let mut sheets = below.sheets.into_iter().zip(adjoint);
         let with_sheets = |chunk: Chunk| (sheets.by_ref().take(chunk.planes.len()).unzip(), chunk);
         let chunks = self.chunks(planes, spread).map(with_sheets).collect();
         let run = |((below, above), chunk): ((Vec<_>, Vec<_>), Chunk)| {
-            let mut adjoint = self.sheets(route.below.entries, chunk.planes.len())?;
+            let mut adjoint = self.sheets(&route.below, chunk.planes.len())?;
             let (course, weights) = ((step, route, &chunk), self.weights(&sources, &chunk));
             let derivatives = self.chunk_back(course, weights, [&below, &above], &mut adjoint)?;
             Ok((derivatives, adjoint, chunk))
@@ -109,8 +104,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                     let value = derivatives.next().expect("it is one weight");
                     singles[*number].extend(chunk.planes.clone().map(|plane| sum(value, plane)));
                 }
-                Weights::Table(table, _, order) => {
-                    let mut sheets = self.sheets(order.len(), chunk.planes.len())?;
+                Weights::Table(step, table, order) => {
+                    let mut sheets = self.sheets(&table.layout, chunk.planes.len())?;
                     for (&entry, value) in order.iter().zip(&mut derivatives) {
                         for (sheet, plane) in sheets.iter_mut().zip(chunk.planes.clone()) {
                             sheet
@@ -119,7 +114,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                                 .for_each(|(plane, part)| plane[entry] = part);
                         }
                     }
-                    adjoints[*table].extend(sheets.into_iter().map(Arc::new));
+                    adjoints[*step].extend(sheets.into_iter().map(Arc::new));
                 }
             }
         }

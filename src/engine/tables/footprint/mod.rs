@@ -6,16 +6,13 @@ mod workspace;
 use std::ops::Add;
 
 use super::lanes::Lanes;
-use super::plane::{MAPPED_ENTRIES, Slabs};
-use super::route::SLICES;
 use crate::engine::compile::{Closing, Form, Schedule, Step};
+use crate::engine::cost::MAPPED_ENTRIES;
 use crate::engine::shape;
 use held::Held;
 
 /// What each plane takes besides its entries.
 const PLANE: f64 = 150.0;
-/// How many times the mean the largest slice of a table holds, at the most.
-const SLICE_SPREAD: f64 = 1.2;
 /// The heap has gaps.
 const HEAP_WASTE: f64 = 1.32;
 /// The share of what one step of a wave frees that others can use, as each thread has its own heap.
@@ -28,7 +25,6 @@ pub(super) struct Footprint<'a> {
     lanes: &'a Lanes,
     parts: f64,
     threads: f64,
-    most_entries: f64,
 }
 
 impl<'a> Footprint<'a> {
@@ -39,7 +35,7 @@ impl<'a> Footprint<'a> {
         threads: usize,
     ) -> Self {
         let (parts, threads) = (parts as f64, threads as f64);
-        Self { schedule, lanes, parts, threads, most_entries: schedule.most_entries() }
+        Self { schedule, lanes, parts, threads }
     }
 
     /// In bytes, for a pass that finds only the total.
@@ -70,11 +66,13 @@ impl<'a> Footprint<'a> {
             passing.sort_by(|one, other| self.bytes_of(*other).total_cmp(&self.bytes_of(*one)));
             reach(passing.into_iter().take(2 * self.threads as usize).fold(during, Held::add));
         }
-        if let Some(step) = self.schedule.sliced_step().map(|last| &steps[last]) {
-            let (planes, share) = (self.lanes.of(step).0, SLICE_SPREAD / SLICES as f64);
-            let slice = Held::heap(4.0 * step.entries * share) * (self.parts * planes as f64);
-            live = live + self.widenings(step, planes) + slice;
-            reach(live + Held::workspace(self.step_workspace(step, Form::Forward)));
+        for step in self.schedule.sliced.iter().map(|sliced| &steps[sliced.index]) {
+            let slice_below = step.below.filter(|&below| self.schedule.is_sliced(below));
+            reach(live + self.under_way(step, slice_below.is_some()));
+            live = match slice_below {
+                Some(below) => live + self.table(step) - self.table(&steps[below]),
+                None => live + self.table(step) + self.widenings(step, self.lanes.of(step).0),
+            };
         }
         reach(live + Held::workspace(self.closing_workspace()));
         peak + self.shared_workspace()
@@ -134,16 +132,14 @@ impl<'a> Footprint<'a> {
     }
 
     fn bytes_of(&self, held: Held) -> f64 {
-        MARGIN * (held.slabs * 4.0 * self.most_entries + HEAP_WASTE * held.heap + held.mapped)
+        MARGIN * (held.slabs + HEAP_WASTE * held.heap + held.mapped)
     }
 
     fn plane(&self, step: &Step) -> Held {
-        let entries = match step.entries {
-            entries if Slabs::serves(entries, self.most_entries) => {
-                Held { slabs: 1.0, ..Held::default() }
-            }
-            entries if entries < MAPPED_ENTRIES => Held::heap(4.0 * entries),
-            entries => Held { mapped: 4.0 * entries, ..Held::default() },
+        let entries = match step.slab {
+            Some(slab) => Held { slabs: 4.0 * slab, ..Held::default() },
+            None if step.entries < MAPPED_ENTRIES => Held::heap(4.0 * step.entries),
+            None => Held { mapped: 4.0 * step.entries, ..Held::default() },
         };
         (entries + Held::heap(PLANE)) * self.parts
     }

@@ -9,7 +9,7 @@ use crate::engine::tables::bundle::{Bundle, Bundles};
 use crate::engine::tables::kernel::{Frame, Terms};
 use crate::engine::tables::lanes;
 use crate::engine::tables::pass::Pass;
-use crate::engine::tables::route::{self, Chunk, Outer, Reader, Route, Slice};
+use crate::engine::tables::route::{self, Chunk, Outer, Reader, Route};
 use crate::engine::tables::table::Table;
 use crate::engine::tables::vector::LANES;
 use crate::error::Result;
@@ -47,7 +47,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             below.layout.clone(),
             self.programs(step, Form::Traceable),
             spread,
-            Slice::WHOLE,
+            None,
         );
         let with_terms = |chunk: Chunk| {
             let terms = self.terms(&route, &self.weights(&sources, &chunk), &chunk);

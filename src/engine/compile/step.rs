@@ -1,0 +1,171 @@
+//! A run of joins, fused into one pass over a table.
+//!
+//! Joins that follow one another along a boundary touch only a window of it. One step does them
+//! all for each word of the other slots in turn, so a table passes through the cache once a step
+//! and not once a join.
+
+use super::action::Action;
+use super::joins::{Node, Operand};
+use super::span::Span;
+use super::tolls::Purpose;
+use crate::engine::cost::{self, Work};
+use crate::engine::shape::{self, Shape};
+
+/// Numbers grow within a step, and all of it runs on as many residues as its end needs.
+const MOST_JOINS: usize = 64;
+
+/// All that a step's program depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Recipe {
+    pub(crate) window: Shape,
+    /// Whether there are no other slots.
+    pub(super) is_whole: bool,
+    /// Each action, after where it applies in the window as that then stands.
+    pub(super) actions: Vec<(usize, usize)>,
+}
+
+/// Makes one table from others, which are known by their steps.
+pub(crate) struct Step {
+    /// The table to stream; `None` for that of the empty region.
+    pub(crate) below: Option<usize>,
+    /// Where the window begins in it.
+    pub(crate) start: usize,
+    pub(crate) recipe: Recipe,
+    /// The same for steps with the same recipe.
+    pub(crate) recipe_index: usize,
+    pub(crate) operands: Vec<Operand>,
+    pub(crate) operand_entries: f64,
+    /// Of the result, with the window first.
+    pub(crate) shape: Shape,
+    pub(crate) window_len: usize,
+    /// The number by which later steps know the result's first slot.
+    pub(crate) origin: usize,
+    pub(crate) entries: f64,
+    /// A bound on the length of the result's numbers.
+    pub(crate) bits: f64,
+    pub(crate) span: Span,
+    pub(crate) work: Work,
+    /// The most entries that the table has at any point of the step.
+    pub(crate) most_entries: f64,
+    /// The entries of the memory that each plane takes, if that is kept for other tables.
+    pub(crate) slab: Option<f64>,
+    pub(super) is_fusable: bool,
+    pub(super) last_node: usize,
+}
+
+impl Step {
+    /// The tables that it reads.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = usize> {
+        self.below.into_iter().chain(self.operands.iter().filter_map(|operand| operand.table()))
+    }
+
+    /// Whether its planes go through one chunk at a time, which saves holding two whole tables.
+    pub(crate) fn is_streamed(&self) -> bool {
+        self.most_entries >= cost::LARGE_TABLE && self.outer_slots().len() >= 6
+    }
+
+    pub(crate) fn joins(&self) -> usize {
+        self.recipe.actions.len()
+    }
+
+    pub(crate) fn outer_slots(&self) -> &[shape::Slot] {
+        &self.shape.slots[self.window_len..]
+    }
+
+    /// Which of the outer slots a reader who starts at slot `start` knows as `slot`.
+    pub(super) fn outer_slot(&self, start: usize, slot: usize) -> Option<usize> {
+        let len = self.shape.slots.len();
+        ((start + len - self.origin + slot) % len).checked_sub(self.window_len)
+    }
+
+    /// A step with no joins yet, whose window is the run of the first.
+    pub(super) fn new(node: &Node, action: &Action, below: Option<(&Shape, f64)>) -> Self {
+        let (shape, entries) = below.map_or((Shape::default(), 1.0), |(shape, entries)| {
+            (shape.rotated(node.join.start), entries)
+        });
+        let window = Shape { slots: shape.slots[..action.consumed()].into(), buried: shape.buried };
+        Self {
+            below: node.join.below,
+            start: node.join.start,
+            recipe: Recipe { window, actions: Vec::new(), is_whole: false },
+            recipe_index: 0,
+            operands: Vec::new(),
+            operand_entries: 0.0,
+            shape,
+            window_len: action.consumed(),
+            origin: node.join.start,
+            entries,
+            bits: 0.0,
+            span: Span::default(),
+            work: Work::default(),
+            most_entries: entries,
+            slab: None,
+            is_fusable: true,
+            last_node: 0,
+        }
+    }
+
+    /// Widens the window to hold the run of `action` at `start`, if the two do better as one step.
+    pub(super) fn make_room(
+        &mut self,
+        start: usize,
+        action: &Action,
+        entries: f64,
+        lanes: f64,
+        purpose: Purpose,
+    ) -> bool {
+        let (len, run) = (self.shape.slots.len(), action.consumed());
+        let ahead = (start + len - self.origin) % len;
+        let behind = (len - ahead) % len;
+        let choices =
+            [(0, self.window_len.max(ahead + run)), (behind, run.max(behind + self.window_len))];
+        let nearer = if choices[0].1 <= choices[1].1 { choices[0] } else { choices[1] };
+        let (left, window_len) = if nearer.1 <= len { nearer } else { (0, len) };
+        if !self.is_fusable || self.joins() == MOST_JOINS {
+            return false;
+        }
+        let shape = self.shape.rotated((len - left) % len);
+        let (window, outer) = shape.slots.split_at(window_len);
+        let [window_words, outer_words] =
+            [window, outer].map(|slots| shape::word_count(slots) as f64);
+        let (entries, joins) = (entries.max(self.most_entries), self.joins() as f64 + 1.0);
+        if !cost::is_worth_fusing(
+            window_words,
+            outer_words,
+            joins,
+            entries,
+            lanes,
+            purpose.crowding(),
+        ) {
+            return false;
+        }
+
+        let before = &mut self.recipe.window.slots;
+        let below_len = before.len() + len - self.window_len;
+        before.insert_from_slice(0, &window[..left]);
+        before.extend_from_slice(&window[left + self.window_len..]);
+        self.recipe.actions.iter_mut().for_each(|action| action.0 += left);
+        self.start = (self.start + below_len - left) % below_len.max(1);
+        self.origin = (self.origin + len - left) % len;
+        (self.shape, self.window_len) = (shape, window_len);
+        true
+    }
+
+    /// Adds a join whose run lies in the window.
+    pub(super) fn push(&mut self, node: &Node, index: usize, action: &Action, entries: f64) {
+        let (before, after) = (self.shape.slots.len(), node.shape.slots.len());
+        let at = (node.join.start + before - self.origin) % before.max(1);
+        self.recipe.actions.push((at, node.join.action));
+        self.operands.extend(node.join.operands());
+        self.window_len = self.window_len + after - before;
+        let is_turned = at + action.consumed() > before;
+        self.origin = if is_turned { 0 } else { (after - at) % after };
+        self.recipe.is_whole = self.window_len == after;
+        self.shape = node.shape.rotated(self.origin);
+        (self.entries, self.last_node) = (entries, index);
+        (self.bits, self.span) = (node.bits, node.span);
+        self.most_entries = self.most_entries.max(entries);
+        self.work.setup += node.work.setup;
+        self.work.per_plane += node.work.per_plane;
+    }
+}

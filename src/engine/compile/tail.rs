@@ -1,0 +1,111 @@
+//! Chooses the last steps of each half that a total makes in slices.
+//!
+//! ```text
+//!   first half, whole ──step──▶ slice ──step──▶ slice ─┐
+//!                                                      ├─ closing     for each slice in turn
+//!  second half, whole ──────────────────step──▶ slice ─┘
+//! ```
+//!
+//! Two words meet in the closing only if they have their loose ends at the same vertices. So a key
+//! that is made from the loose ends outside these steps' windows cuts all their tables alike, and
+//! the tables that grow at the very end are never held whole.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::closing::Closing;
+use super::step::Step;
+
+/// With a prime number of them, slices are of about one size.
+pub(crate) const SLICES: usize = 7;
+/// The most of a table that one slice holds, if its key has at least so many slots.
+pub(super) const SLICE_SHARE: f64 = 1.35 / SLICES as f64;
+const LEAST_KEY_SLOTS: usize = 6;
+/// Each slice fetches the operands anew, so they must be a far smaller share than this of the table.
+const OPERAND_SHARE: f64 = 1e-3;
+
+pub(crate) struct SlicedStep {
+    pub(crate) index: usize,
+    /// For each of its outer slots, what a loose end there adds to the key.
+    pub(crate) key: SmallVec<[u8; 24]>,
+}
+
+/// A step that could be sliced if those after it are.
+struct Candidate {
+    index: usize,
+    /// For each vertex of the closing, its outer slot, unless this or a later step changes it.
+    outer: Vec<Option<usize>>,
+}
+
+/// The sliced steps that leave the least to hold, in their order.
+pub(super) fn sliced_steps(
+    steps: &[Step],
+    closing: &Closing,
+    readers: &[usize],
+) -> Vec<SlicedStep> {
+    let [ours, theirs] = [0, 1].map(|side| candidates(steps, closing, readers, side));
+    let depths = (0..=ours.len()).flat_map(|one| (0..=theirs.len()).map(move |other| [one, other]));
+    let tails = depths
+        .filter(|[one, other]| one == other || !closing.is_symmetric)
+        .map(|[one, other]| [&ours[..one], &theirs[..other]])
+        .filter(|&tails| {
+            tails.iter().all(|tail| tail.is_empty())
+                || key_vertices(closing, tails).count() >= LEAST_KEY_SLOTS
+        });
+    let held = |tails| held_bits(steps, closing, tails);
+    let tails = tails.min_by(|&one, &other| held(one).total_cmp(&held(other))).unwrap_or_default();
+
+    let with_key = |Candidate { index, outer }: &Candidate| {
+        let mut key = smallvec![0; steps[*index].outer_slots().len()];
+        for vertex in key_vertices(closing, tails) {
+            // The same for a vertex and its image, where one table serves for both sides.
+            let slot = tails.iter().filter_map(|tail| tail.first()?.outer[vertex]).min();
+            outer[vertex].zip(slot).inspect(|&(own, slot)| key[own] = 1 + slot as u8 % 3);
+        }
+        SlicedStep { index: *index, key }
+    };
+    let mut sliced: Vec<_> = tails.into_iter().flatten().map(with_key).collect();
+    sliced.sort_by_key(|step| step.index);
+    sliced.dedup_by_key(|step| step.index);
+    sliced
+}
+
+/// One side's steps from its last on down, for as long as nothing else reads their tables.
+fn candidates(steps: &[Step], closing: &Closing, readers: &[usize], side: usize) -> Vec<Candidate> {
+    let slot = |vertex| Some(if side == 0 { vertex } else { closing.facing_slot(vertex) });
+    let mut slots: Vec<_> = (0..closing.rules.len()).map(slot).collect();
+    let (mut index, mut start) = (closing.tables[side], closing.starts[side]);
+    let (mut own_readers, mut candidates) = (1 + usize::from(closing.is_symmetric), Vec::new());
+    while let step = &steps[index]
+        && let Some(below) = step.below
+        && readers[index] == own_readers
+        && step.is_streamed()
+        && step.operand_entries < OPERAND_SHARE * step.entries
+        && slots.iter().flatten().count() >= LEAST_KEY_SLOTS
+    {
+        let outer: Vec<_> = slots.iter().map(|&slot| step.outer_slot(start, slot?)).collect();
+        slots = outer.iter().map(|&slot| Some(step.recipe.window.slots.len() + slot?)).collect();
+        candidates.push(Candidate { index, outer });
+        (index, start, own_readers) = (below, step.start, 1);
+    }
+    candidates
+}
+
+/// The closing's vertices that none of these steps changes.
+fn key_vertices(closing: &Closing, tails: [&[Candidate]; 2]) -> impl Iterator<Item = usize> {
+    (0..closing.rules.len()).filter(move |&vertex| {
+        tails.iter().filter_map(|tail| tail.last()).all(|first| first.outer[vertex].is_some())
+    })
+}
+
+/// The size of the two whole tables, which may be the same, and of the slices.
+fn held_bits(steps: &[Step], closing: &Closing, tails: [&[Candidate]; 2]) -> f64 {
+    let [ours, theirs] = [0, 1].map(|side| {
+        let first = tails[side].last().map(|first| &steps[first.index]);
+        let whole = first.and_then(|first| first.below).unwrap_or(closing.tables[side]);
+        (whole, steps[whole].entries * first.unwrap_or(&steps[whole]).bits)
+    });
+    let whole = if ours.0 == theirs.0 { ours.1.max(theirs.1) } else { ours.1 + theirs.1 };
+    let sides = &tails[usize::from(closing.is_symmetric)..];
+    let sliced = sides.iter().copied().flatten().map(|sliced| &steps[sliced.index]);
+    whole + SLICE_SHARE * sliced.map(|step| step.entries * step.bits).sum::<f64>()
+}
