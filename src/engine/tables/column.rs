@@ -6,10 +6,17 @@ use std::cell::Cell;
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
-use super::vector::{LANES, Value, Vector, transpose};
+use super::vector::{LANES, Value, Vector};
 
 /// For each part and lane, the plane to read.
 pub(super) type Sources<'a, const PARTS: usize> = [[&'a [u32]; LANES]; PARTS];
+
+/// A plane, or a stretch of one, that several lanes write to.
+pub(super) type Sink<'a> = &'a [Cell<u32>];
+
+pub(super) fn sink(plane: &mut [u32]) -> Sink<'_> {
+    Cell::from_mut(plane).as_slice_of_cells()
+}
 
 /// Where one lane of a column goes.
 #[derive(Clone, Copy, Default)]
@@ -32,15 +39,19 @@ impl<const PARTS: usize> Column<'_, PARTS> {
     /// Fills each lane from the block at its offset.
     #[inline(always)]
     pub(super) fn load<S: Simd>(self, simd: S, planes: &Sources<PARTS>, offsets: &[usize; LANES]) {
+        // Planes are padded, so a short block may be read as a whole tile.
+        let len = self.rotation.len().max(LANES);
         for (part, planes) in planes.iter().enumerate() {
-            for (first, patterns) in self.tiles() {
+            let mut blocks: [&[u32]; LANES] = [&[]; LANES];
+            for lane in 0..LANES {
+                blocks[lane] = &planes[lane][offsets[lane]..][..len];
+            }
+            for first in tiles(len) {
                 let mut rows = [u32x8::splat(simd, 0); LANES];
-                // Planes are padded, so a short block may be read as a whole tile.
                 for lane in 0..LANES {
-                    let start = offsets[lane] + first;
-                    rows[lane] = u32x8::from_slice(simd, &planes[lane][start..start + LANES]);
+                    rows[lane] = u32x8::from_slice(simd, &blocks[lane][first..][..LANES]);
                 }
-                let columns = transpose(rows);
+                let (columns, patterns) = (transpose(rows), &self.rotation[first..]);
                 for (index, column) in columns.into_iter().enumerate() {
                     let Some(&pattern) = patterns.get(index) else { break };
                     self.cell(pattern, part).set(Vector(column.into()));
@@ -49,53 +60,74 @@ impl<const PARTS: usize> Column<'_, PARTS> {
         }
     }
 
-    /// Writes some lanes to the blocks `shift` entries after their targets. `planes` has each part
-    /// of each plane in turn.
+    /// Writes some lanes, of which the first is one, to the blocks `shift` entries after their
+    /// targets. `planes` has each part of each plane in turn.
     #[inline(always)]
-    pub(super) fn store<S: Simd>(
-        self,
-        simd: S,
-        planes: &mut [&mut [u32]],
-        targets: &[Target],
-        shift: usize,
-    ) {
+    pub(super) fn store<S: Simd>(self, simd: S, planes: &[Sink], targets: &[Target], shift: usize) {
+        let len = self.rotation.len();
         for part in 0..PARTS {
-            if self.rotation.len() < LANES {
-                for &Target { lane, plane, offset } in targets {
-                    let block = &mut planes[plane * PARTS + part][offset + shift..];
-                    for (entry, &pattern) in block.iter_mut().zip(self.rotation) {
-                        *entry = self.cell(pattern, part).get().0[lane % LANES];
+            let block = |it: &Target| &planes[it.plane * PARTS + part][it.offset + shift..][..len];
+            if len < LANES {
+                for target in targets {
+                    for (entry, &pattern) in block(target).iter().zip(self.rotation) {
+                        entry.set(self.cell(pattern, part).get().0[target.lane % LANES]);
                     }
                 }
                 continue;
             }
-            for (first, patterns) in self.tiles() {
+            // Lanes without a target go to that of the first, which then overwrites them.
+            let mut blocks = [block(&targets[0]); LANES];
+            targets.iter().for_each(|target| blocks[target.lane % LANES] = block(target));
+            let blocks = blocks.map(|block| &block[..len]);
+            for first in tiles(len) {
                 let mut columns = [u32x8::splat(simd, 0); LANES];
-                for (column, &pattern) in columns.iter_mut().zip(&patterns[..LANES]) {
+                for (column, &pattern) in columns.iter_mut().zip(&self.rotation[first..][..LANES]) {
                     *column = self.cell(pattern, part).get().0.simd_into(simd);
                 }
                 let rows = transpose(columns);
-                for &Target { lane, plane, offset } in targets {
-                    let start = offset + shift + first;
-                    rows[lane % LANES]
-                        .store_slice(&mut planes[plane * PARTS + part][start..start + LANES]);
+                for lane in (0..LANES).rev() {
+                    let (entries, row) =
+                        (&blocks[lane][first..][..LANES], <[u32; LANES]>::from(rows[lane]));
+                    entries.iter().zip(row).for_each(|(entry, word)| entry.set(word));
                 }
             }
         }
-    }
-
-    /// Runs of eight patterns that cover the block, after their starts. The last may overlap the
-    /// one before, and is shorter only if the block is.
-    #[inline(always)]
-    fn tiles(&self) -> impl Iterator<Item = (usize, &[u32])> {
-        let last = self.rotation.len().saturating_sub(LANES);
-        let starts =
-            (0..self.rotation.len().div_ceil(LANES)).map(move |tile| last.min(tile * LANES));
-        starts.map(|first| (first, &self.rotation[first..]))
     }
 
     #[inline(always)]
     fn cell(&self, pattern: u32, part: usize) -> &Cell<Vector> {
         &self.cells[pattern as usize * self.depth].as_array_of_cells()[part]
     }
+}
+
+/// The starts of runs of eight entries that cover a block. The last may overlap the one before.
+#[inline(always)]
+fn tiles(len: usize) -> impl Iterator<Item = usize> {
+    (0..len.div_ceil(LANES)).map(move |tile| (tile * LANES).min(len - LANES))
+}
+
+/// Rows become columns. Only the first round moves words between the halves of a vector, which
+/// costs more: in the others, the compiler sees that two such moves cancel.
+#[inline(always)]
+fn transpose<S: Simd>(rows: [u32x8<S>; LANES]) -> [u32x8<S>; LANES] {
+    let mut columns = rows;
+    for row in 0..LANES / 2 {
+        (columns[row], columns[row + LANES / 2]) = zip_halves((rows[row], rows[row + LANES / 2]));
+    }
+    for _ in 0..2 {
+        let before = columns;
+        for pair in 0..LANES / 2 {
+            let first = pair + pair / 2 * 2;
+            (columns[2 * pair], columns[2 * pair + 1]) =
+                zip_halves(before[first].interleave(before[first + 2]));
+        }
+    }
+    columns
+}
+
+/// The two first halves, and the two second halves.
+#[inline(always)]
+fn zip_halves<S: Simd>((one, other): (u32x8<S>, u32x8<S>)) -> (u32x8<S>, u32x8<S>) {
+    let (one, other) = (one.split(), other.split());
+    (one.0.combine(other.0), one.1.combine(other.1))
 }

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use smallvec::SmallVec;
 
 use super::bundle::{self, Bundle, Bundles};
-use super::column::{Sources, Target};
+use super::column::{Sink, Sources, Target, sink};
 use super::kernel::{Kernel, Ports};
 use super::layout::{Layout, Place};
 use super::prefetch::prefetch;
@@ -196,7 +196,7 @@ impl<const PARTS: usize> Ports<PARTS> for Reader<'_, PARTS> {
 pub(super) struct Streamer<'a, const PARTS: usize> {
     reader: Reader<'a, PARTS>,
     /// Each part of each plane.
-    above: Vec<&'a mut [u32]>,
+    above: Vec<Sink<'a>>,
     /// For each pack, where its lanes' groups start.
     targets: SmallVec<[SmallVec<[Target; LANES]>; 2]>,
     /// Where each block starts in such a group.
@@ -215,6 +215,7 @@ impl<'a, const PARTS: usize> Streamer<'a, PARTS> {
         let targets = |pack| chunk.targets(pack, |(_, word)| route.above.start(word, 0) - first);
         let targets = route.bundles.packs(bundle).map(targets).collect();
         let reader = Reader::new(route, below, route.bundles.packs(bundle));
+        let above = above.into_iter().map(sink).collect();
         Self { reader, above, targets, blocks: route.above.blocks(bundle.ends) }
     }
 }
@@ -230,7 +231,7 @@ impl<const PARTS: usize> Ports<PARTS> for Streamer<'_, PARTS> {
         for (index, targets) in self.targets.iter().enumerate() {
             kernel.column(register, index, 0).store(
                 kernel.field.simd,
-                &mut self.above,
+                &self.above,
                 targets,
                 self.blocks[word as usize],
             );

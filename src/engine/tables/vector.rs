@@ -229,16 +229,3 @@ fn spread<S: Simd>(lanes: u32x8<S>) -> [u64x4<S>; 2] {
     let words: u64x4<S> = lanes.bitcast();
     [low(words), words >> 32]
 }
-
-/// Rows become columns.
-#[inline(always)]
-pub(super) fn transpose<S: Simd>(mut rows: [u32x8<S>; LANES]) -> [u32x8<S>; LANES] {
-    for _ in 0..LANES.ilog2() {
-        let before = rows;
-        for pair in 0..LANES / 2 {
-            (rows[2 * pair], rows[2 * pair + 1]) =
-                before[pair].interleave(before[pair + LANES / 2]);
-        }
-    }
-    rows
-}

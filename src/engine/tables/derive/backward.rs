@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::engine::compile::{Kind, Op, Program, Register, Step};
 use crate::engine::cost::Work;
 use crate::engine::patterns;
-use crate::engine::tables::column::{Sources, Target};
+use crate::engine::tables::column::{Sink, Sources, Target, sink};
 use crate::engine::tables::kernel::{Frame, Kernel, Ports};
 use crate::engine::tables::pass::Pass;
 use crate::engine::tables::route::{Chunk, Outer, Reader, Route};
@@ -24,12 +24,12 @@ struct Pack<'a, const PARTS: usize> {
     targets: SmallVec<[Target; LANES]>,
 }
 
-struct Backward<'a, 'm, 'p, const PARTS: usize> {
+struct Backward<'a, 'm, const PARTS: usize> {
     route: &'a Route,
     program: &'a Program,
     reader: Reader<'a, PARTS>,
     packs: SmallVec<[Pack<'a, PARTS>; 1]>,
-    adjoint_below: &'m mut [&'p mut [u32]],
+    adjoint_below: &'a [Sink<'a>],
     /// For each weight; the lanes of one plane are still to be summed.
     derivatives: &'m mut [Value<PARTS>],
 }
@@ -48,8 +48,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             (self.terms(route, &weights, chunk), sheets.map(|it| chunk.sources(it)));
         let mut derivatives = weights;
         derivatives.fill([Vector::default(); PARTS]);
-        let adjoint_below =
-            &mut Vec::from_iter(adjoint_below.iter_mut().flatten().map(|it| &mut **it));
+        let adjoint_below = &Vec::from_iter(adjoint_below.iter_mut().flatten().map(|it| sink(it)));
         let zeros = &vec![0; patterns::count(step.shape.most_ends()) + LANES][..];
         let pack = |words| {
             let mut pack = Pack { words, seeds: above, targets: chunk.targets(words, |_| 0) };
@@ -82,7 +81,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     }
 }
 
-impl<const PARTS: usize> Ports<PARTS> for Backward<'_, '_, '_, PARTS> {
+impl<const PARTS: usize> Ports<PARTS> for Backward<'_, '_, PARTS> {
     #[inline(always)]
     fn load<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, word: u32, register: Register) {
         self.reader.load(kernel, word, register);
