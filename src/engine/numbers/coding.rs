@@ -206,17 +206,6 @@ impl Coding {
         self.decode_with(digits, 0..=self.measure.most(), drop)
     }
 
-    /// An upper bound on the bits of whole numbers, each given by its first residues.
-    pub(crate) fn most_bits(&self, numbers: impl Iterator<Item: Iterator<Item = u32>>) -> f64 {
-        let leading = numbers.filter_map(|residues| {
-            let digits = self.radix.digits(&self.moduli, residues);
-            digits.into_iter().enumerate().rfind(|digit| digit.1 > 0)
-        });
-        let (place, digit) = leading.max().unwrap_or_default();
-        let factors = self.moduli[..place].iter().map(|prime| prime.value).chain([digit + 1]);
-        factors.map(|factor| f64::from(factor).log2()).sum()
-    }
-
     /// `check` sees what the last prime adds to each number.
     fn decode_with(
         &self,

@@ -27,7 +27,7 @@ pub(super) struct Pass<'a, const PARTS: usize> {
     pub(super) schedule: &'a Schedule,
     pub(super) coding: &'a Coding,
     pub(super) lanes: Lanes,
-    slabs: Arc<Slabs>,
+    pub(super) slabs: Arc<Slabs>,
     pub(super) inverses: Inverses,
     /// For each recipe, forwards and for the way back.
     compiled: Vec<[Mutex<Compiled>; 2]>,

@@ -40,6 +40,11 @@ impl Memory {
 pub(super) struct Slabs(Mutex<Vec<Memory>>);
 
 impl Slabs {
+    /// Gives back the memory that no plane has.
+    pub(super) fn release(&self) {
+        self.0.lock().expect("no holder panics").clear();
+    }
+
     /// A plane of whole vectors with any contents, in a slab of so many entries.
     pub(super) fn plane(self: &Arc<Self>, entries: usize, slab: usize) -> Result<Plane> {
         let (words, mut free) =

@@ -5,6 +5,8 @@
 //! Only plain sweeps are measured. In other plans it saves a tenth of the time, but leaves the
 //! forecast of memory far too high.
 
+use std::ops::Range;
+
 use super::lanes::Growth;
 use super::pass::Pass;
 use super::shelf::Shelf;
@@ -55,21 +57,27 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         Ok(slack)
     }
 
+    /// A bound on the length of the largest sum of a block.
     fn bits(&self, Table { layout, sheets }: &Table<PARTS>) -> Result<f64> {
         let (groups, resources) = (layout.group_count(), self.workshop.resources);
+        let primes = &self.coding.moduli[..sheets.len()];
+        let fractions = self.inverses.fractions(primes);
+        let share_of_product = |block: Range<usize>| {
+            sheets.iter().zip(&fractions).fold(0, |share: u128, (sheet, fraction)| {
+                let sum: u64 = sheet[0][block.clone()].iter().copied().map(u64::from).sum();
+                share.wrapping_add(fraction.wrapping_mul(sum.into()))
+            })
+        };
         let at_once = groups.div_ceil(layout.entries.div_ceil(MEASURE_AT_ONCE).max(1));
         let shares = resources.map((0..groups).step_by(at_once).collect(), true, |first| {
             resources.check()?;
-            let sums = layout.block_ranges(first..groups.min(first + at_once)).map(|block| {
-                sheets.iter().zip(&self.coding.moduli).map(move |(sheet, prime)| {
-                    let sum: u64 = sheet[0][block.clone()].iter().copied().map(u64::from).sum();
-                    (sum % u64::from(prime.value)) as u32
-                })
-            });
-            Ok(self.coding.most_bits(sums))
+            let blocks = layout.block_ranges(first..groups.min(first + at_once));
+            Ok(blocks.map(share_of_product).max().unwrap_or(0))
         })?;
+        let share = shares.into_iter().fold(1, u128::max) as f64 / u128::MAX as f64;
+        let product: f64 = primes.iter().map(|prime| f64::from(prime.value).log2()).sum();
         // A slot of three states has two letters that are no loose end.
         let ternary = layout.shape.slots.iter().filter(|&&slot| slot == Slot::Ternary).count();
-        Ok(shares.into_iter().fold(0.0, f64::max) + ternary as f64)
+        Ok((product + share.log2()).max(0.0) + ternary as f64)
     }
 }

@@ -22,6 +22,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         for sliced in &self.schedule.sliced {
             self.prepare_to_slice(sliced.index, &mut shelf, &mut slack)?;
         }
+        self.slabs.release();
         let slices = if self.schedule.sliced.is_empty() { 1 } else { SLICES };
         let planes = self.planes_of_total(&slack);
         let part = |slice: usize| {

@@ -47,6 +47,15 @@ struct Source {
 }
 
 impl Inverses {
+    /// The sum of these times a number's residues, modulo one, is its share of the product of the
+    /// primes. They have 128 bits after the point, and are rounded up.
+    pub(super) fn fractions(&self, primes: &[Modulus]) -> Vec<u128> {
+        let fraction = |(prime, &product): (&Modulus, &u32)| {
+            u128::from(prime.invert(product)) * (u128::MAX / u128::from(prime.value) + 1)
+        };
+        primes.iter().zip(&self.of(primes).products).map(fraction).collect()
+    }
+
     fn of(&self, primes: &[Modulus]) -> Arc<Basis> {
         let mut known = self.0.lock().expect("no holder panics");
         let nearest = known
