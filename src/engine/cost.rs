@@ -207,7 +207,7 @@ pub(super) fn is_worth_fusing(
 ) -> bool {
     let saves_time =
         f64::from(WORD) * window_words <= f64::from(SETUP) + entries * lanes * f64::from(PASS);
-    let stays_in_cache = crowding * entries / outer_words <= 20_000.0;
+    let stays_in_cache = crowding * entries / outer_words <= 10_000.0;
     let fills_vectors = entries < 20_000.0 || outer_words * lanes.min(8.0) >= 256.0;
     let program_stays_small = window_words * joins <= 16_000.0;
     saves_time && stays_in_cache && fills_vectors && program_stays_small

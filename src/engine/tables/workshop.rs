@@ -39,8 +39,18 @@ impl<'a> Workshop<'a> {
         work: impl FnOnce(&mut [Value<PARTS>]) -> R,
     ) -> R {
         let shelf = || self.scratch.lock().expect("no holder panics");
-        let mut scratch = shelf().pop().unwrap_or_default();
         let words = len * PARTS * LANES;
+        let mut scratch = {
+            // The shortest that is long enough, or else the longest, so that few grow long.
+            let mut shelf = shelf();
+            shelf.sort_unstable_by_key(Vec::len);
+            let too_short = shelf.partition_point(|scratch| scratch.len() < words + LINE);
+            if too_short < shelf.len() {
+                shelf.remove(too_short)
+            } else {
+                shelf.pop().unwrap_or_default()
+            }
+        };
         if scratch.len() < words + LINE {
             drop(scratch);
             scratch = vec![0; words + LINE];
