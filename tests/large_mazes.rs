@@ -124,6 +124,25 @@ fn open_rectangles_agree_with_their_residues() {
     }
 }
 
+/// Counts end in slices of one half, of both, or of one that serves for both. Heat has none.
+#[test]
+fn tables_made_in_slices_agree_with_whole_ones() {
+    let maze = Maze::from_fn(14, 14, |_| true);
+    for ends in [[(0, 0), (5, 13)], [(0, 0), (4, 12)], [(0, 0), (7, 7)], [(6, 3), (7, 10)]] {
+        let [src, dst] = ends.map(|(row, col)| Cell::new(row, col));
+        let question = Question::between(src, dst);
+        let heatmap = Solver::new(&maze, &question).unwrap().heatmap().unwrap();
+        // Paths alternate between two colours, so the heat of the others gives that of the ends.
+        let cells = (0..14 * 14).map(|index| Cell::new(index / 14, index % 14));
+        let colour = |cell: Cell| (cell.row + cell.col) % 2;
+        let inner = cells.filter(|cell| ![src, dst].contains(cell));
+        let (alike, unlike): (Vec<_>, Vec<_>) = inner.partition(|&it| colour(it) == colour(src));
+        let heat =
+            |cells: Vec<Cell>| cells.into_iter().map(|it| heatmap.through(it)).sum::<BigUint>();
+        assert_eq!(heat(unlike) - heat(alike), count(&maze, &question), "{ends:?}");
+    }
+}
+
 #[test]
 fn lengths_in_a_maze_of_rooms_two_cells_apart_are_twice_those_between_the_rooms() {
     for seed in 0..8 {

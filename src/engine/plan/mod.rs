@@ -43,8 +43,8 @@ const MOST_MOVES: usize = 1 << 23;
 const FIRST_MOVES_PER_LEAF: usize = 16;
 /// Of a plan's time, if one half serves for both.
 const TWINS_SHARE: f64 = 0.55;
-/// Of a sweep's time if few edges have weights: its joins then fuse, and half of them fall away.
-const PLAIN_SWEEP_SHARE: f64 = 0.5;
+/// Of a sweep's time on open ground, where few edges have weights and half of the joins fall away.
+const OPEN_SWEEP_SHARE: f64 = 0.5;
 /// No annealing brings a plan this slow within reach.
 const HOPELESS_NANOS: f64 = 1e22;
 /// Graphs with many times this many leaves are first tested on a sample of this size.
@@ -138,9 +138,8 @@ fn best_sweep(
                 tree.root_between_ends(stencil);
             }
             let mut sweep = Candidate::new(tree, symmetry, stencil);
-            // Lengths are weights, except where tolls stand in for them.
-            if stencil.graph.fixed_lanes == 0.0 || stencil.graph.is_open_ground() {
-                sweep.nanos *= PLAIN_SWEEP_SHARE;
+            if stencil.graph.is_open_ground() {
+                sweep.nanos *= OPEN_SWEEP_SHARE;
             }
             best = cheapest(best.into_iter().chain([sweep]));
         }
