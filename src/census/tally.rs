@@ -84,8 +84,18 @@ impl Tally {
     /// Splits a rank in the product of this tally and another. It returns the rank in this one, and
     /// leaves that in the `other`, which is asked for only if this one has several lengths.
     pub(crate) fn factor<'t>(&self, other: impl Fn() -> &'t Self, rank: &mut Rank) -> Rank {
+        self.factor_with(usize::checked_sub, other, rank)
+    }
+
+    /// The same, where `without` takes the length of a part from that of the whole.
+    pub(crate) fn factor_with<'t>(
+        &self,
+        without: impl Fn(usize, usize) -> Option<usize>,
+        other: impl Fn() -> &'t Self,
+        rank: &mut Rank,
+    ) -> Rank {
         let is_meant = |(length, count): &&(usize, BigUint)| {
-            let theirs = rank.length.checked_sub(*length).and_then(|rest| other().count_of(rest));
+            let theirs = without(rank.length, *length).and_then(|rest| other().count_of(rest));
             theirs.is_some_and(|theirs| claims(&(count * theirs), &mut rank.index))
         };
         let ((last, earlier), mut index) =
@@ -94,7 +104,7 @@ impl Tally {
         if !count.is_one() {
             (rank.index, index) = rank.index.div_rem(count);
         }
-        rank.length -= length;
+        rank.length = without(rank.length, *length).expect("a part is no longer than the whole");
         Rank { length: *length, index }
     }
 

@@ -100,7 +100,9 @@ impl<'a> Preparer<'a> {
         let (bits, stride) = (schedule.closing.bits, core.length_stride());
         let coding = match self.measure {
             Measure::UpTo(most) => {
-                self.by_length(most, Size::Bits(bits), core.length_bound() / stride + 1, stride)?
+                let lengths = core.length_bound() / stride + 1;
+                Coding::by_length(most, Size::Bits(bits), self.moduli, lengths, stride)
+                    .ok_or_else(|| self.out_of_reach())?
             }
             measure => Coding::new(measure, bits, self.moduli),
         };
@@ -194,16 +196,16 @@ impl<'a> Preparer<'a> {
             return Ok(None);
         };
         let longest = best(Measure::Longest)?.unwrap_or(shortest);
-        // The parts of paths that a pick meets in the tables may have any length.
-        let (lowest, stride) = match goal {
-            Goal::Pick { .. } => (0, 1),
-            Goal::Total | Goal::Derivatives => (shortest, core.length_stride()),
+        let (stride, size) = (core.length_stride(), self.size(core, schedule)?);
+        let lengths = (longest - shortest) / stride + 1;
+        let by_length = |size| Coding::by_length(most, size, self.moduli, lengths, stride);
+        let coding = match goal {
+            Goal::Total => by_length(size),
+            // Only the total's counts add up to the count.
+            Goal::Derivatives => by_length(Size::Bits(size.bits())),
+            Goal::Pick { .. } => Coding::by_cyclic_length(most, size.bits(), lengths),
         };
-        let lengths = (longest - lowest) / stride + 1;
-        // Only the total's counts add up to the count.
-        let size = self.size(core, schedule)?;
-        let size = if goal == Goal::Total { size } else { Size::Bits(size.bits()) };
-        Ok(Some((self.by_length(most, size, lengths, stride)?, shortest)))
+        Ok(Some((coding.ok_or_else(|| self.out_of_reach())?, shortest)))
     }
 
     /// The core's count; only a bound where residues are asked for or it is short.
@@ -227,11 +229,6 @@ impl<'a> Preparer<'a> {
         self.workshop.resources.afford(passes.bytes)?;
         self.workshop.resources.expect_shared(passes.seconds);
         coding.decode(&Task { workshop: &self.workshop, core, schedule, coding }.total(&passes)?, 0)
-    }
-
-    fn by_length(&self, most: usize, size: Size, lengths: usize, stride: usize) -> Result<Coding> {
-        Coding::by_length(most, size, self.moduli, lengths, stride)
-            .ok_or_else(|| self.out_of_reach())
     }
 
     fn needs_probes(&self, goal: Goal) -> bool {

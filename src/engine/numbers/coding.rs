@@ -5,6 +5,7 @@
 //! - Counts by length are a polynomial, and each prime has a lane for each of its values at the
 //!   powers of a root of unity.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
@@ -21,6 +22,9 @@ use crate::error::{Error, Result};
 
 /// A wrong lane scrambles every length's count. With so many, no chance keeps their sum right.
 const LENGTHS_FOR_A_SUM_CHECK: usize = 16;
+
+/// For more lengths than this, one Fourier transform is quicker than a sum for each.
+const FEW_LENGTHS: usize = 30;
 
 /// What tells that decoded numbers are right.
 #[derive(PartialEq)]
@@ -117,6 +121,13 @@ impl Coding {
         Some(Self { points, stride, ..coding })
     }
 
+    /// For a pick among so many evenly spaced `lengths`. The parts of paths that it meets may have
+    /// any length, so it keeps each modulo an odd number, which still tells whole paths apart.
+    pub(crate) fn by_cyclic_length(most: usize, bits: f64, lengths: usize) -> Option<Self> {
+        let points = (lengths | 1..).step_by(2).find(|&size| transform::is_smooth(size))?;
+        Self::by_length(most, Size::Bits(bits), &[], points, 1)
+    }
+
     fn with(measure: Measure, moduli: impl Iterator<Item = u32>, check: Check) -> Self {
         let moduli: Vec<Modulus> = moduli.map(Modulus::new).collect();
         Self {
@@ -203,7 +214,36 @@ impl Coding {
 
     /// From as many lanes as the numbers are known to need.
     pub(crate) fn decode_unchecked(&self, digits: &[Digit]) -> Tally {
-        self.decode_with(digits, 0..=self.measure.most(), drop)
+        self.decode_with(digits, 0..=usize::MAX, drop)
+    }
+
+    /// The same, for a caller who will ask only for the counts of these lengths.
+    pub(crate) fn decode_some(
+        &self,
+        digits: &[Digit],
+        lengths: impl Iterator<Item = usize>,
+    ) -> Tally {
+        if self.roots.is_empty() {
+            return self.decode_unchecked(digits);
+        }
+        let lengths: BTreeSet<usize> = lengths.collect();
+        if lengths.len() > FEW_LENGTHS {
+            return self.decode_unchecked(digits);
+        }
+        let count = |length| {
+            let primes = digits.chunks(self.points).zip(&self.roots);
+            let residues = primes.map(|(values, roots)| roots.coefficient(values, length));
+            (length, radix::number(&self.radix.digits(&self.moduli, residues), &self.moduli))
+        };
+        lengths.into_iter().map(count).collect()
+    }
+
+    /// What a pick keeps of a length, less that of a part.
+    pub(crate) fn length_without(&self, length: usize, part: usize) -> Option<usize> {
+        match self.roots.is_empty() {
+            true => length.checked_sub(part),
+            false => Some((length + self.points - part % self.points) % self.points),
+        }
     }
 
     /// `check` sees what the last prime adds to each number.
@@ -227,9 +267,7 @@ impl Coding {
             };
         }
         let shortest = *lengths.start();
-        let interpolate = |(digits, roots): (&[Digit], &Roots)| {
-            roots.interpolate(&digits.iter().map(|digit| digit[0]).collect::<Vec<_>>(), shortest)
-        };
+        let interpolate = |(values, roots): (_, &Roots)| roots.interpolate(values, shortest);
         let residues: Vec<_> =
             digits.chunks(self.points).zip(&self.roots).map(interpolate).collect();
         let lengths = lengths.step_by(self.stride).take(self.points).enumerate();

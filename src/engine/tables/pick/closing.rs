@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use super::token::{Token, share};
+use super::token::Token;
 use crate::census::Rank;
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{Digit, mul};
@@ -23,14 +23,17 @@ struct Entry {
 impl<const PARTS: usize> Meeting<'_, PARTS> {
     /// The tokens in each half's table.
     pub(super) fn split(self, ranks: &[Rank]) -> Result<[Vec<Token>; 2]> {
-        let token =
-            |(path, rank): (usize, &Rank)| Token { half: 2 * path, entry: 0, rank: rank.clone() };
+        let token = |(path, rank): (usize, &Rank)| {
+            let length = self.pass.coding.length_without(rank.length, 0).unwrap_or_default();
+            Token { half: 2 * path, entry: 0, rank: Rank { length, index: rank.index.clone() } }
+        };
         let mut firsts: Vec<Token> = ranks.iter().enumerate().map(token).collect();
         let bundles: Vec<_> = self.bundles.list.iter().zip(self.bundle_sums(1.0)?).collect();
         let mut shares = Vec::new();
-        let sum =
-            |some: &[(_, Vec<Digit>)]| self.pass.tally(self.planes, some, |it, plane| it.1[plane]);
-        share(&bundles, &mut firsts, &sum, &mut |bundle, tokens| shares.push((bundle.0, tokens)));
+        let sum = |bundle: &(_, Vec<Digit>), plane: usize| bundle.1[plane];
+        self.pass.share(&bundles, &mut firsts, (self.planes, &sum), &mut |bundle, tokens| {
+            shares.push((bundle.0, tokens))
+        });
 
         let (resources, work) = (self.pass.workshop.resources, self.pass.schedule.closing.work);
         let worth_threads = cost::is_worth_threads(work, self.planes);
@@ -46,9 +49,8 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
         let (factors, mut seconds) = (self.factors(bundle), Vec::new());
         let sums = self.pair_sums(bundle, &factors);
         let pairs: Vec<_> = self.bundles.seats(bundle).zip(sums.chunks(self.planes)).collect();
-        let sum =
-            |some: &[(_, &[Digit])]| self.pass.tally(self.planes, some, |it, plane| it.1[plane]);
-        share(&pairs, tokens, &sum, &mut |&((seat, pair), _), tokens| {
+        let sum = |pair: &(_, &[Digit]), plane: usize| pair.1[plane];
+        self.pass.share(&pairs, tokens, (self.planes, &sum), &mut |&((seat, pair), _), tokens| {
             for token in tokens.iter_mut().filter(|_| pair.counts_twice) {
                 token.half += usize::from(token.rank.index.bit(0));
                 token.rank.index >>= 1;
@@ -72,15 +74,15 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
         let product = |entry: &Entry, plane: usize| {
             mul(self.pass.coding.modulus(plane), factor(0, entry, plane), factor(1, entry, plane))
         };
-        let sum = |some: &[_]| self.pass.tally(self.planes, some, product);
-        share(&Vec::from_iter(self.entries(1, theirs)), tokens, &sum, &mut |&entry, tokens| {
+        let entries: Vec<_> = self.entries(1, theirs).collect();
+        self.pass.share(&entries, tokens, (self.planes, &product), &mut |&entry, tokens| {
             let ways = |side: usize| {
                 let planes = self.tables[side].sheets.len();
-                self.pass.tally(planes, &[entry], |entry, plane| factor(side, entry, plane))
+                self.pass.tally(planes, |plane| factor(side, &entry, plane))
             };
             let (completions, own) = (LazyCell::new(|| ways(0)), ways(1));
             seconds.extend(tokens.iter_mut().map(|token| {
-                let rank = own.factor(|| &completions, &mut token.rank);
+                let rank = self.pass.factor(&own, || &completions, &mut token.rank);
                 Token { half: token.half ^ 1, entry: entry.in_table, rank }
             }));
             self.complete(ours, entry.pattern, tokens);
@@ -102,10 +104,8 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
         let entries: Vec<_> =
             self.entries(0, word).filter(fits).map(|entry| entry.in_table).collect();
         let table = &self.tables[0];
-        let sum = |some: &[_]| {
-            self.pass.tally(table.sheets.len(), some, |&it, plane| table.digit(it, plane))
-        };
-        share(&entries, tokens, &sum, &mut |&entry, tokens| {
+        let digit = |&entry: &usize, plane| table.digit(entry, plane);
+        self.pass.share(&entries, tokens, (table.sheets.len(), &digit), &mut |&entry, tokens| {
             tokens.iter_mut().for_each(|token| token.entry = entry);
         });
     }

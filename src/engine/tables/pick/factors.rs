@@ -54,7 +54,7 @@ impl<'a, const PARTS: usize> Factors<'a, PARTS> {
                 (None, edge, Cow::Borrowed(&self.pass.core.edges[edge].ways))
             }
             Source { first, weights: Weights::Table(step, _, order), .. } => {
-                let ways = self.tally(&[weight], |&weight, plane| self.digit(weight, plane));
+                let ways = self.pass.tally(self.planes, |plane| self.digit(weight, plane));
                 (Some(*step), order[weight as usize - first], Cow::Owned(ways))
             }
         }
@@ -62,9 +62,5 @@ impl<'a, const PARTS: usize> Factors<'a, PARTS> {
 
     fn source(&self, weight: u32) -> &Source<PARTS> {
         &self.sources[self.sources.partition_point(|source| source.first <= weight as usize) - 1]
-    }
-
-    pub(super) fn tally<T>(&self, numbers: &[T], digit: impl Fn(&T, usize) -> Digit) -> Tally {
-        self.pass.tally(self.planes, numbers, digit)
     }
 }

@@ -16,41 +16,49 @@ pub(super) struct Token {
 }
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
-    /// The sum of some numbers, which so many planes are enough for.
-    pub(super) fn tally<T>(
-        &self,
-        planes: usize,
-        numbers: &[T],
-        digit: impl Fn(&T, usize) -> Digit,
-    ) -> Tally {
-        self.coding.decode_unchecked(&self.sum(planes, numbers, digit))
+    /// A number that so many planes are enough for.
+    pub(super) fn tally(&self, planes: usize, digit: impl Fn(usize) -> Digit) -> Tally {
+        self.coding.decode_unchecked(&Vec::from_iter((0..planes).map(digit)))
     }
-}
 
-/// Gives each token to the summand that its rank falls in, as a rank within that. By halving the
-/// summands, it needs the `sum` of only a few runs of them, and none where there is no choice.
-pub(super) fn share<'t, S>(
-    summands: &[S],
-    tokens: &'t mut [Token],
-    sum: &dyn Fn(&[S]) -> Tally,
-    take: &mut dyn FnMut(&S, &'t mut [Token]),
-) {
-    match summands {
-        _ if tokens.is_empty() => {}
-        [] => unreachable!("a rank lies within its entry"),
-        [only] => take(only, tokens),
-        _ => {
-            let (first, second) = summands.split_at(summands.len() / 2);
-            let (first_sum, mut claimed) = (sum(first), 0);
-            for index in 0..tokens.len() {
-                if first_sum.claims(&mut tokens[index].rank) {
-                    tokens.swap(claimed, index);
-                    claimed += 1;
+    /// Splits a rank in a product. It returns the rank in `ways`, and leaves that in the `other`.
+    pub(super) fn factor<'t>(
+        &self,
+        ways: &Tally,
+        other: impl Fn() -> &'t Tally,
+        rank: &mut Rank,
+    ) -> Rank {
+        ways.factor_with(|length, part| self.coding.length_without(length, part), other, rank)
+    }
+
+    /// Gives each token to the summand that its rank falls in, as a rank within that. By halving
+    /// the summands, it needs the sum of only a few runs of them, and none where there is no choice.
+    pub(super) fn share<'t, S>(
+        &self,
+        summands: &[S],
+        tokens: &'t mut [Token],
+        (planes, digit): (usize, &impl Fn(&S, usize) -> Digit),
+        take: &mut dyn FnMut(&S, &'t mut [Token]),
+    ) {
+        match summands {
+            _ if tokens.is_empty() => {}
+            [] => unreachable!("a rank lies within its entry"),
+            [only] => take(only, tokens),
+            _ => {
+                let (first, second) = summands.split_at(summands.len() / 2);
+                let lengths = tokens.iter().map(|token| token.rank.length);
+                let first_sum = self.coding.decode_some(&self.sum(planes, first, digit), lengths);
+                let mut claimed = 0;
+                for index in 0..tokens.len() {
+                    if first_sum.claims(&mut tokens[index].rank) {
+                        tokens.swap(claimed, index);
+                        claimed += 1;
+                    }
                 }
+                let (in_first, in_second) = tokens.split_at_mut(claimed);
+                self.share(first, in_first, (planes, digit), take);
+                self.share(second, in_second, (planes, digit), take);
             }
-            let (in_first, in_second) = tokens.split_at_mut(claimed);
-            share(first, in_first, sum, take);
-            share(second, in_second, sum, take);
         }
     }
 }

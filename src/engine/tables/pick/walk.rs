@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use smallvec::SmallVec;
 
 use super::factors::Factors;
-use super::token::{DONE, Token, share};
+use super::token::{DONE, Token};
 use crate::engine::compile::{Kind, Program, Register};
 use crate::engine::numbers::{Digit, mul};
 use crate::engine::tables::kernel::Frame;
@@ -104,13 +104,14 @@ impl<const PARTS: usize> Group<'_, PARTS> {
         if summands.len() > 1 {
             summands.retain(|summand| !self.is_zero(summand));
         }
-        let sum = |some: &[Summand]| self.factors.tally(some, |it, plane| self.product(it, plane));
-        share(&summands, tokens, &sum, &mut |&summand, tokens| {
+        let (planes, product) = (self.factors.planes, |it: &_, plane| self.product(it, plane));
+        self.pass.share(&summands, tokens, (planes, &product), &mut |&summand, tokens| {
             if let Some(weight) = summand.weight {
-                let value = LazyCell::new(|| sum(&[Summand { weight: None, ..summand }]));
+                let value =
+                    LazyCell::new(|| self.pass.tally(planes, |plane| self.value(&summand, plane)));
                 let (table, entry, ways) = self.factors.ways(weight);
                 exits.extend(tokens.iter_mut().map(|token| {
-                    let rank = ways.factor(|| &value, &mut token.rank);
+                    let rank = self.pass.factor(&ways, || &value, &mut token.rank);
                     (table, Token { half: token.half, entry, rank })
                 }));
             }
