@@ -1,5 +1,7 @@
 //! Mazes too large for brute force, checked by what must hold between their answers.
 
+use std::collections::HashSet;
+
 use mazepaths::{BigUint, Cell, Error, Length, Maze, Move, Moves, Question, Solver};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
@@ -192,6 +194,32 @@ fn samples_are_simple_paths_between_the_ends() {
             assert!(cells.is_sorted_by(|one, other| one < other), "seed {seed}");
         }
     }
+}
+
+/// Such paths are too rare to be found by drawing among all.
+#[test]
+fn samples_of_a_rare_length_are_all_the_paths_of_that_length() {
+    let mut tried = 0;
+    for seed in 0..300 {
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let maze = Maze::from_fn(7, 8, |_| !random.random_bool(0.15));
+        let all = Question::between(Cell::new(0, seed as usize % 8), Cell::new(5, 3));
+        let lengths = Solver::new(&maze, &all).unwrap().lengths().unwrap();
+        let total: BigUint = lengths.iter().map(|term| &term.1).sum();
+        for (moves, paths) in lengths.iter().skip(1).rev().skip(1) {
+            let Ok(few @ ..=150) = usize::try_from(paths) else { continue };
+            if paths * 100_u8 < total {
+                let question = Question { length: Length::Between(*moves, *moves), ..all.clone() };
+                let solver = Solver::new(&maze, &question).unwrap();
+                let drawn = solver.samples(20 * few, seed).unwrap();
+                let distinct: HashSet<_> = drawn.iter().map(|path| path.moves()).collect();
+                assert!(distinct.iter().all(|path| path.len() == *moves), "seed {seed}");
+                assert_eq!(distinct.len(), few, "seed {seed}");
+                tried += usize::from(*moves > 20);
+            }
+        }
+    }
+    assert!(tried > 5, "{tried} long ones");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::maze::Format;
 use crate::peers::Peer::{
     BreadthFirstSearch, GgCount, Graphillion, Library, Petgraph, PythonRowLoop, TdZdd, Tldc,
 };
-use crate::row::Baseline::{OtherJob, SameCount, StartUp};
+use crate::row::Baseline::{OtherJob, PeerOnCorners, SameCount, StartUp};
 use crate::row::{Row, row};
 use crate::target::Target::{
     AtMost, Faster, FasterOnAverage, NoMoreMemory, UnderSeconds, WithinBytes,
@@ -41,6 +41,10 @@ pub fn mean_target(group: &str) -> Option<(f64, usize)> {
 
 fn squares() -> Vec<Row> {
     let inside = || count("open 13 13").between((3, 9), (9, 3));
+    let other_ends = |maze, source, destination| {
+        let row = row(count(maze).between(source, destination));
+        row.against(PeerOnCorners(GgCount)).aim(Faster(10.0)).aim(NoMoreMemory)
+    };
     vec![
         row(count("open 13 13")).against(TdZdd).aim(Faster(30.0)),
         row(count("open 13 13")).against(Graphillion).aim(Faster(150.0)),
@@ -52,8 +56,13 @@ fn squares() -> Vec<Row> {
         row(count("open 19 18")).against(GgCount).aim(Faster(10.0)).aim(NoMoreMemory),
         row(count("open 19 19")).against(GgCount).aim(Faster(10.0)).aim(NoMoreMemory),
         row(count("open 20 20")).against(GgCount).aim(Faster(10.0)).aim(NoMoreMemory),
-        beside_count(count("open 18 18").between((0, 0), (0, 17))),
-        beside_count(count("open 18 18").between((0, 0), (5, 17))),
+        other_ends("open 18 18", (0, 0), (0, 17)),
+        other_ends("open 18 18", (0, 0), (5, 17)),
+        other_ends("open 18 18", (0, 0), (0, 2)),
+        other_ends("open 18 18", (0, 0), (16, 17)),
+        other_ends("open 20 20", (0, 0), (18, 19)),
+        beside_count(count("open 18 18").between((0, 0), (9, 9))),
+        beside_count(count("open 18 18").between((4, 10), (12, 3))),
     ]
 }
 
@@ -197,6 +206,7 @@ fn filters() -> Vec<Row> {
 }
 
 fn commands() -> Vec<Row> {
+    let beside_lengths = |ours: Job| row(ours.clone()).against(OtherJob(job(ours.maze, "lengths")));
     vec![
         beside_count(job("open 16 16", "inspect")),
         beside_count(job("braid 3163 3163 30 1", "inspect")),
@@ -206,6 +216,9 @@ fn commands() -> Vec<Row> {
         beside_count(job("open 1000 8", "sample -n 100 --seed 1 --show=moves")),
         beside_count(job("open 1000 8", "heatmap")),
         beside_count(job("open 300 6", "lengths")),
+        beside_count(job("open 1000 3", "lengths")),
+        beside_lengths(job("scatter 37 45 28 3", "sample -n 100 --seed 1 --length 120..124")),
+        beside_lengths(job("scatter 37 45 28 3", "heatmap --length 120..124")),
         row(job("open 6 6", "sample -n 1000000 --seed 1 --show=moves")),
         beside_count(job("braid 1001 1001 30 1", "lengths")),
         beside_count(job("braid 1001 1001 30 1", "heatmap")),

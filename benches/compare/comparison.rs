@@ -9,6 +9,7 @@ pub struct Comparison {
     pub counts_must_agree: bool,
 }
 
+#[derive(Clone)]
 pub struct Contender {
     /// Which build or mode of a peer this was, where there is a choice.
     pub variant: Option<String>,

@@ -16,6 +16,8 @@ pub struct Row {
 pub enum Baseline {
     /// Another program, on the row's maze.
     Peer(Peer),
+    /// The same between the corners, for a program that can take no other ends.
+    PeerOnCorners(Peer),
     /// `mazepaths` reaching the same count in another way.
     SameCount(Job),
     /// `mazepaths` answering another question.
@@ -53,7 +55,7 @@ impl Baseline {
         match self {
             Baseline::Peer(peer) => peer.counts_paths(),
             Baseline::SameCount(_) => true,
-            Baseline::OtherJob(_) | Baseline::StartUp => false,
+            Baseline::PeerOnCorners(_) | Baseline::OtherJob(_) | Baseline::StartUp => false,
         }
     }
 }
@@ -77,6 +79,7 @@ impl fmt::Display for Baseline {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Baseline::Peer(peer) => peer.fmt(f),
+            Baseline::PeerOnCorners(peer) => write!(f, "{peer} between the corners"),
             Baseline::SameCount(job) | Baseline::OtherJob(job) => job.fmt(f),
             Baseline::StartUp => f.write_str("`--version`"),
         }

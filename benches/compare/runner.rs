@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use crate::comparison::{Comparison, Contender};
-use crate::job::Job;
+use crate::job::{Job, count};
 use crate::options::Options;
+use crate::peers::Peer;
 use crate::process::{Invocation, Outcome};
 use crate::row::{Baseline, Row};
 use crate::scratch::Scratch;
@@ -18,12 +19,14 @@ pub struct Runner<'a> {
     scratch: Scratch,
     /// Many rows share a job, as their subject or their baseline.
     finished: HashMap<Job, Outcome>,
+    finished_by_peers: HashMap<(Peer, Job), Option<Contender>>,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(options: &'a Options) -> Result<Self> {
         let timer = Timer { repeat_for: options.repeat_for, time_limit: options.time_limit };
-        Ok(Self { options, timer, scratch: Scratch::new()?, finished: HashMap::new() })
+        let (finished, finished_by_peers) = Default::default();
+        Ok(Self { options, timer, scratch: Scratch::new()?, finished, finished_by_peers })
     }
 
     pub fn compare(&mut self, row: &Row) -> Result<Comparison> {
@@ -31,10 +34,9 @@ impl<'a> Runner<'a> {
         let ourselves = |outcome| Some(Contender { variant: None, outcome });
         let baseline = match &row.baseline {
             None => None,
-            Some(Baseline::Peer(_)) if self.options.no_peers => None,
-            Some(Baseline::Peer(peer)) => {
-                let count = ours.as_ref().ok().map(|ours| ours.answer.as_str());
-                peer.measure(&row.job, count, &self.options.peers, &self.scratch, self.timer)?
+            Some(Baseline::Peer(peer)) => self.measure_peer(*peer, &row.job)?,
+            Some(Baseline::PeerOnCorners(peer)) => {
+                self.measure_peer(*peer, &count(row.job.maze))?
             }
             Some(Baseline::SameCount(job) | Baseline::OtherJob(job)) => {
                 ourselves(self.measure(job)?)
@@ -45,6 +47,21 @@ impl<'a> Runner<'a> {
         };
         let counts_must_agree = row.baseline.as_ref().is_some_and(Baseline::gives_the_same_count);
         Ok(Comparison { ours, baseline, counts_must_agree })
+    }
+
+    fn measure_peer(&mut self, peer: Peer, job: &Job) -> Result<Option<Contender>> {
+        if self.options.no_peers {
+            return Ok(None);
+        }
+        let key = (peer, job.clone());
+        if !self.finished_by_peers.contains_key(&key) {
+            let ours = self.measure(job)?;
+            let count = ours.as_ref().ok().map(|ours| ours.answer.as_str());
+            let theirs =
+                peer.measure(job, count, &self.options.peers, &self.scratch, self.timer)?;
+            self.finished_by_peers.insert(key.clone(), theirs);
+        }
+        Ok(self.finished_by_peers[&key].clone())
     }
 
     fn measure(&mut self, job: &Job) -> Result<Outcome> {

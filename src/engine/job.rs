@@ -59,7 +59,7 @@ impl<'a> Preparer<'a> {
         let resources = self.workshop.resources;
         let edges: usize = cores.iter().map(|core| core.edges.len()).sum();
         self.planned_edges.store(edges, Relaxed);
-        resources.afford(resources.held() + plan::BYTES_PER_LEAF * edges as f64)?;
+        resources.afford(self.least_bytes())?;
         let is_light =
             !self.needs_probes(goal) || cores.iter().all(|core| core.edges.len() < FEW_EDGES);
         let fits = || resources.fits(resources.held() + plan::MOST_BYTES_PER_LEAF * edges as f64);
@@ -67,6 +67,12 @@ impl<'a> Preparer<'a> {
             resources.check()?;
             work(core)
         })
+    }
+
+    /// What earlier stages hold, and the plans of all cores.
+    pub(super) fn least_bytes(&self) -> f64 {
+        let edges = self.planned_edges.load(Relaxed);
+        self.workshop.resources.held() + plan::BYTES_PER_LEAF * edges as f64
     }
 
     /// `None` if it turns out that there is no path.

@@ -55,10 +55,8 @@ impl<'a> Engine<'a> {
         let seconds = all().map(|passes| passes.seconds).sum();
         resources.expect_shared(seconds);
         let threads = resources.threads_for(seconds);
-        let edges: usize = cores.iter().map(|core| core.edges.len()).sum();
-        let plans = plan::BYTES_PER_LEAF * edges as f64;
         let at_once = threads > 1
-            && most_bytes - resources.held() - plans < SMALL_TASKS
+            && most_bytes - preparer.least_bytes() < SMALL_TASKS
             && resources.fits(most_bytes + SMALL_TASKS * threads as f64);
         resources.map(jobs.into_iter().enumerate().collect(), at_once, |(index, job)| {
             job.map(|job| work(index, &job)).transpose()

@@ -19,7 +19,7 @@ use crate::process::{Invocation, executable};
 use crate::scratch::Scratch;
 use crate::timing::{Timer, Variant};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Peer {
     /// Open rectangles between corners, with or without `--cover-all`.
     GgCount,

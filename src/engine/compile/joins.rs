@@ -214,7 +214,7 @@ impl Lowering<'_> {
             is_flipped,
             rules: self.rules(&run),
             is_symmetric: false,
-            rebate: self.tolls.rebate(),
+            rebate: self.tolls.rebate,
             bits: sides[0].bits + sides[1].bits + (run.posts.len() - 1) as f64,
             work,
         };

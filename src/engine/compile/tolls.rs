@@ -52,7 +52,8 @@ pub(super) struct Tolls {
     pub(super) by_join: Vec<Option<u32>>,
     /// For each vertex, whether its edges are a move shorter.
     is_discounted: Vec<bool>,
-    rebate: usize,
+    /// The moves by which every path has been shortened.
+    pub(super) rebate: usize,
 }
 
 impl Tolls {
@@ -99,11 +100,6 @@ impl Tolls {
             rebate += usize::from(moves);
         }
         Self { purpose, by_join, is_discounted, rebate }
-    }
-
-    /// The moves by which every path has been shortened.
-    pub(super) fn rebate(&self) -> usize {
-        self.rebate
     }
 
     /// The moves taken off an edge's ways.

@@ -10,6 +10,11 @@ pub(crate) const SCORE_ZERO: u32 = 1 << 31;
 /// A residue, and a score if the measure is a best length.
 pub(crate) type Digit = [u32; 2];
 
+/// From a word of each part, of which there may be only the residues'.
+pub(crate) fn of_parts<T>(parts: &[T], word: impl Fn(&T) -> u32) -> Digit {
+    [0, 1].map(|part| parts.get(part).map_or(0, &word))
+}
+
 pub(crate) fn add(modulus: Modulus, one: Digit, other: Digit) -> Digit {
     match one[1].cmp(&other[1]) {
         Ordering::Less => other,

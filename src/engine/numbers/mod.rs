@@ -7,7 +7,7 @@ mod radix;
 mod transform;
 
 pub(super) use coding::{Coding, Size};
-pub(super) use digit::{Digit, SCORE_ZERO, add, mul};
+pub(super) use digit::{Digit, SCORE_ZERO, add, mul, of_parts};
 pub(super) use modulus::Modulus;
 pub(crate) use modulus::{MODULUS_LIMIT, primes};
 pub(super) use transform::Roots;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::layout::Layout;
 use super::plane::Plane;
-use crate::engine::numbers::Digit;
+use crate::engine::numbers::{Digit, of_parts};
 use crate::error::Result;
 
 /// The planes of one lane: residues, and scores if `PARTS` is 2.
@@ -18,7 +18,7 @@ pub(super) struct Table<const PARTS: usize> {
 
 impl<const PARTS: usize> Table<PARTS> {
     pub(super) fn digit(&self, entry: usize, plane: usize) -> Digit {
-        [0, 1].map(|part| self.sheets[plane].get(part).map_or(0, |words| words[entry]))
+        of_parts(&*self.sheets[plane], |words| words[entry])
     }
 }
 

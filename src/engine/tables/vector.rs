@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x8, u64x4};
 
-use crate::engine::numbers::{Digit, Modulus, SCORE_ZERO};
+use crate::engine::numbers::{Digit, Modulus, SCORE_ZERO, of_parts};
 
 pub(super) const LANES: usize = 8;
 /// How many products a [`Sum`] takes between two folds.
@@ -23,7 +23,7 @@ pub(super) struct Vector(pub(super) [u32; LANES]);
 pub(super) type Value<const PARTS: usize> = [Vector; PARTS];
 
 pub(super) fn digit<const PARTS: usize>(value: &Value<PARTS>, lane: usize) -> Digit {
-    [0, 1].map(|part| value.get(part).map_or(0, |vector| vector.0[lane]))
+    of_parts(value, |vector| vector.0[lane])
 }
 
 /// Products that are not yet reduced, of the even and of the odd lanes.

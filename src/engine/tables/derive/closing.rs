@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use crate::engine::cost::{self, Work};
-use crate::engine::numbers::add;
+use crate::engine::numbers::{add, of_parts};
 use crate::engine::tables::bundle::Bundle;
 use crate::engine::tables::closing::{Meeting, View};
 use crate::engine::tables::pass::Pass;
@@ -73,7 +73,7 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
                 let mut block = sheet.each_mut().map(|part| &mut part[first..]);
                 let patterns = workshop.patterns.rotation(bundle.ends, word.shift.into());
                 for (entry, &pattern) in patterns.iter().enumerate() {
-                    let before = [0, 1].map(|part| block.get(part).map_or(0, |words| words[entry]));
+                    let before = of_parts(&block, |words| words[entry]);
                     let sum = add(modulus, before, rows.digit(seat, pattern as usize, plane));
                     block.iter_mut().zip(sum).for_each(|(words, part)| words[entry] = part);
                 }
