@@ -36,6 +36,8 @@ const EDGE_PLANE: f32 = 10.0;
 const WEIGHT: f32 = 15.0;
 /// For one entry and each pair of an old and a new residue.
 const WIDEN: f32 = 0.15;
+/// What it is worth to hold one entry of one residue less. Its page takes about half of that.
+const HOLD: f32 = 8.0;
 
 /// Where the strand from an end of the path can meet a region's boundary.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -188,6 +190,28 @@ pub(super) fn join(one: &Extent, other: &Extent, union: &Extent) -> f32 {
 pub(super) fn closing(one: &Extent, other: &Extent, tips_share_a_face: bool) -> f32 {
     let work = Work::of_closing(one, other, tips_share_a_face);
     work.setup + work.per_plane * (one.planes() + other.planes()).max(one.fixed_lanes)
+}
+
+/// The entries, over all residues, that one half of a plan holds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Holding {
+    /// While the other half is made.
+    waiting: f32,
+    /// At the most, with the plane that is being written.
+    making: f32,
+}
+
+impl Holding {
+    /// After one more join. A last join that adds to the table is made in slices.
+    pub(super) fn then(self, before: &Extent, after: &Extent) -> Self {
+        let waiting = before.size().min(after.size()) * after.planes();
+        Self { waiting, making: self.making.max(before.size() * (before.planes() + 1.0)) }
+    }
+
+    /// The price of the memory, in nanoseconds, if this half is made after the `earlier`.
+    pub(super) fn after(self, earlier: Self) -> f32 {
+        HOLD * earlier.making.max(earlier.waiting + self.making)
+    }
 }
 
 /// How many residues hold numbers of so many bits.

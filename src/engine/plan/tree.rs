@@ -2,7 +2,7 @@
 
 use super::graph::Post;
 use super::region::{Region, Stencil};
-use crate::engine::cost;
+use crate::engine::cost::{self, Extent, Holding};
 
 #[derive(Clone)]
 pub(super) struct Node {
@@ -11,9 +11,18 @@ pub(super) struct Node {
     pub(super) region: Region,
 }
 
+/// One side of a place where the root could be.
+#[derive(Clone, Copy, Default)]
+struct Half {
+    top: u32,
+    nanos: f64,
+    holding: Holding,
+}
+
 /// A binary tree whose first nodes are the graph's leaves.
 ///
-/// A finished plan has one pendant under each child of its root, so no table holds both.
+/// A finished plan has one pendant under each child of its root, so no table holds both. The
+/// second child is made first.
 #[derive(Clone)]
 pub(crate) struct Tree {
     pub(super) nodes: Vec<Node>,
@@ -73,7 +82,7 @@ impl Tree {
 
     /// The modelled time of one join.
     pub(super) fn nanos_at(&self, node: u32, stencil: &Stencil) -> f32 {
-        let extent = |node| &self.region(node).outline.extent;
+        let extent = |node| self.extent(node);
         match self.children(node).map(|children| children.map(extent)) {
             None => 0.0,
             Some([one, other]) if extent(node).is_whole() => {
@@ -92,28 +101,42 @@ impl Tree {
             .is_some_and(|[one, _]| self.region(one).outline.ends.count_ones() == 1)
     }
 
-    /// Keeps the cuts, and moves the root to the cheapest place on the way from pendant to pendant.
+    /// Keeps the cuts, and moves the root to the place on the way from pendant to pendant that
+    /// takes the least time and memory.
     pub(super) fn root_between_ends(&mut self, stencil: &mut Stencil) {
-        let spine = self.spine(stencil);
-        let mut sides = [spine.clone(), spine];
-        sides[1].reverse();
-        let [forward, backward] = sides.map(|side| {
-            let mut chain = vec![(side[0], 0.0)];
-            for &subtree in &side[1..side.len() - 1] {
-                let (below, nanos) = chain[chain.len() - 1];
-                let node = self.join([below, subtree], stencil);
-                chain.push((node, nanos + f64::from(self.nanos_at(node, stencil))));
-            }
-            chain
-        });
-        let extent = |node| &self.region(node).outline.extent;
+        let mut spine = self.spine(stencil);
+        let forward = self.chain(&spine, stencil);
+        spine.reverse();
+        let backward = self.chain(&spine, stencil);
         let share_a_face = stencil.graph.tips_share_a_face();
-        let choices = forward.iter().zip(backward.iter().rev()).map(|(one, other)| {
-            let closing = cost::closing(extent(one.0), extent(other.0), share_a_face);
-            ([one.0, other.0], one.1 + other.1 + f64::from(closing))
-        });
-        let best = choices.min_by(|one, other| one.1.total_cmp(&other.1));
-        self.join(best.expect("a spine has two pendants").0, stencil);
+        let nanos = |[later, earlier]: [&Half; 2]| {
+            let closing =
+                cost::closing(self.extent(later.top), self.extent(earlier.top), share_a_face);
+            later.nanos + earlier.nanos + f64::from(closing + later.holding.after(earlier.holding))
+        };
+        let cuts = forward.iter().zip(backward.iter().rev());
+        let choices = cuts.flat_map(|(one, other)| [[one, other], [other, one]]);
+        let best = choices
+            .map(|halves| (nanos(halves), halves))
+            .min_by(|one, other| one.0.total_cmp(&other.0));
+        self.join(best.expect("a spine has two pendants").1.map(|half| half.top), stencil);
+    }
+
+    /// Joins the subtrees of a spine but the last, one after the other.
+    fn chain(&mut self, spine: &[u32], stencil: &mut Stencil) -> Vec<Half> {
+        let mut chain = vec![Half { top: spine[0], ..Half::default() }];
+        for &subtree in &spine[1..spine.len() - 1] {
+            let below = chain[chain.len() - 1];
+            let top = self.join([below.top, subtree], stencil);
+            let nanos = below.nanos + f64::from(self.nanos_at(top, stencil));
+            let holding = below.holding.then(self.extent(below.top), self.extent(top));
+            chain.push(Half { top, nanos, holding });
+        }
+        chain
+    }
+
+    fn extent(&self, node: u32) -> &Extent {
+        &self.region(node).outline.extent
     }
 
     /// The first pendant, the subtrees that hang off the way to the second, and the second.
