@@ -51,7 +51,7 @@ pub(super) fn sliced_steps(
             tails.iter().all(|tail| tail.is_empty())
                 || key_vertices(closing, tails).count() >= LEAST_KEY_SLOTS
         });
-    let held = |tails| held_bits(steps, closing, tails);
+    let held = |tails| held_bits(steps, closing, [&ours, &theirs], tails);
     let tails = tails.min_by(|&one, &other| held(one).total_cmp(&held(other))).unwrap_or_default();
 
     let with_key = |Candidate { index, outer }: &Candidate| {
@@ -97,15 +97,23 @@ fn key_vertices(closing: &Closing, tails: [&[Candidate]; 2]) -> impl Iterator<It
     })
 }
 
-/// The size of the two whole tables, which may be the same, and of the slices.
-fn held_bits(steps: &[Step], closing: &Closing, tails: [&[Candidate]; 2]) -> f64 {
+/// The size of each side's largest late table that is whole, and of its largest slice.
+fn held_bits(
+    steps: &[Step],
+    closing: &Closing,
+    candidates: [&[Candidate]; 2],
+    tails: [&[Candidate]; 2],
+) -> f64 {
+    let largest = |some: &[Candidate]| {
+        some.iter().map(|it| steps[it.index].entries * steps[it.index].bits).fold(0.0, f64::max)
+    };
     let [ours, theirs] = [0, 1].map(|side| {
         let first = tails[side].last().map(|first| &steps[first.index]);
-        let whole = first.and_then(|first| first.below).unwrap_or(closing.tables[side]);
-        (whole, steps[whole].entries * first.unwrap_or(&steps[whole]).bits)
+        let source = first.and_then(|first| first.below).unwrap_or(closing.tables[side]);
+        let widened = steps[source].entries * first.unwrap_or(&steps[source]).bits;
+        (source, widened.max(largest(&candidates[side][tails[side].len()..])))
     });
     let whole = if ours.0 == theirs.0 { ours.1.max(theirs.1) } else { ours.1 + theirs.1 };
     let sides = &tails[usize::from(closing.is_symmetric)..];
-    let sliced = sides.iter().copied().flatten().map(|sliced| &steps[sliced.index]);
-    whole + SLICE_SHARE * sliced.map(|step| step.entries * step.bits).sum::<f64>()
+    whole + SLICE_SHARE * sides.iter().map(|tail| largest(tail)).sum::<f64>()
 }
