@@ -438,7 +438,7 @@ fn light_pixels_are_open() {
     assert_refuses(&blocks, "", &["--cell-size 2"]);
     assert_eq!(summary(&read(&blocks, "--cell-size 2").unwrap()), "10/10 0,0 1,0");
     assert_refuses(&blocks, "--cell-size 3", &["4 by 4"]);
-    assert_refuses(&blocks, "--cell-size 4", &["part light"]);
+    assert_refuses(&blocks, "--cell-size 4", &["part open"]);
 }
 
 #[test]
@@ -470,4 +470,46 @@ fn endless_input_is_out_of_reach() {
 
     let input = Endless(std::io::Cursor::new(b"#.".repeat(1 << 16)));
     assert!(mazepaths::read(input, &ReadOptions::default()).unwrap_err().is_out_of_reach());
+}
+
+#[test]
+fn a_picture_with_two_characters_to_a_cell_asks_for_the_cell_size() {
+    let marked = "##########\n##S     ##\n######  ##\n## E    ##\n##########";
+    assert_refuses(marked, "", &["--cell-size 2", "--cell-size 1"]);
+    assert_reads(marked, "--cell-size 2", "00000/01110/00010/01110/00000 1,1 3,1");
+    assert_eq!(read(marked, "--cell-size 1").unwrap().maze.cols(), 10);
+    assert_refuses(marked, "--cell-size 3", &["10 characters"]);
+    assert_refuses(marked, "--cell-size 5", &["cell 1,0", "part open"]);
+    let gaps = "██  ██████\n██      ██\n██████  ██";
+    assert_refuses(gaps, "", &["--cell-size 2"]);
+    assert_reads(gaps, "--cell-size 2", "01000/01110/00010 0,1 2,3");
+}
+
+#[test]
+fn wide_corridors_alone_are_no_sign_of_wide_cells() {
+    let thick = "##########\n##########\n##S.....##\n##.....E##\n##########\n##########";
+    for text in [thick, "..........\n..##..##..\n.........."] {
+        assert_eq!(read(text, "").unwrap().maze.cols(), 10);
+    }
+}
+
+#[test]
+fn a_legend_makes_no_cells_of_a_contests_header() {
+    for flags in ["", "--wall 0", "--open 1"] {
+        assert_refuses("2 3 7\n1 1 0\n0 1 1", flags, &["line 1", "header"]);
+    }
+    assert_reads("2 3 7\n1 1 0\n0 1 1", "--open 1,2,3", "110/110/011 0,0 2,2");
+}
+
+#[test]
+fn ends_below_a_small_picture_are_named_as_stray() {
+    assert_refuses("3 3\n...\n.#.\n...\n1 1\n3 3", "", &["line 6", "not part of the maze"]);
+    assert_refuses("3 3\n...\n.#.\n...\n3 3", "", &["line 5", "not part of the maze"]);
+}
+
+#[test]
+fn symbols_of_a_legend_need_commas_between_them() {
+    assert_refuses("..#\n*..", "--wall #*", &["'#*'", "commas"]);
+    assert_reads("..#\n*..", "--wall #,*,~", SMALL);
+    assert_reads("1 1 0\n0 1 1", "--wall 0,-1", SMALL);
 }

@@ -108,6 +108,11 @@ pub enum Problem {
          correct the size or the rows"
     )]
     WrongSize { stated: Quoted, rows: usize, cols: usize },
+    #[error(
+        "this row begins with the size of the grid below it; if it is a header, keep only the \
+         size, and if it is cells, list their symbols in --open or --wall"
+    )]
+    HeaderOrRow,
     #[error("{0} could be a title or a damaged row; delete the line or mend it")]
     TitleOrRow(Quoted),
     #[error("{0} is not part of the maze; delete it")]
@@ -155,16 +160,28 @@ pub enum Problem {
          crop it or change --cell-size"
     )]
     CellSizeMisfits { width: usize, height: usize, side: usize },
-    #[error("cell {0} of the PNG image is part light and part dark; check --cell-size")]
+    #[error(
+        "every wall and passage is a multiple of {0} characters wide; give --cell-size {0} if so \
+         many make a cell, or --cell-size 1 if each is one"
+    )]
+    WideCells(usize),
+    #[error(
+        "the picture is {characters} characters wide, which cells of {width} do not fill; \
+         change --cell-size"
+    )]
+    CellWidthMisfits { characters: usize, width: usize },
+    #[error("cell {0} is part open and part wall; check --cell-size")]
     MixedCell(Cell),
-    #[error("--cell-size is for PNG images, and this input is not one; leave it out")]
-    CellSizeOfText,
+    #[error("--cell-size is for PNG images and pictures, and this input is neither; leave it out")]
+    NeedlessCellSize,
 
     #[error(
         "unknown symbol {0}; list the open symbols with --open or the walls with --wall, \
          or name an end with --src or --dst"
     )]
     UnknownSymbol(Quoted),
+    #[error("no cell holds {0}; if that is several symbols, put commas between them")]
+    SymbolsRunTogether(Quoted),
     #[error("{0} is given to both --open and --wall; keep one")]
     OpenAndWall(Quoted),
     #[error(

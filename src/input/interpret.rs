@@ -7,13 +7,16 @@ use super::marks::Marks;
 use super::options::{End, ReadOptions};
 use super::reading::{Kind, Note, Reading};
 use super::survey::border;
-use super::symbol::is_mark;
+use super::wide_cells;
 use crate::model::{Cell, Maze, Question};
 
 pub fn interpret(mut grid: Grid, options: &ReadOptions) -> Result<Reading, Fault> {
     check_size(grid.rows(), grid.cols)?;
     // An unknown symbol comes first, since it may be why the marks make no sense.
-    legend::openness(&grid, |symbol| is_mark(symbol) || options.names(symbol), options)?;
+    let may_mark = |symbol: &str| options.may_mark(symbol);
+    let is_open = legend::openness(&grid, may_mark, options)?;
+    let is_mark: Vec<bool> = grid.symbols.iter().map(|symbol| may_mark(&symbol.text)).collect();
+    wide_cells::narrow(&mut grid, options.cell_size, [&is_open, &is_mark])?;
     let marks = Marks::find(&grid, options)?;
     let openness = legend::openness(&grid, |symbol| marks.includes(symbol), options)?;
     let kind = grid.kind;

@@ -6,7 +6,7 @@ use super::error::{Fault, Problem};
 use super::grid::Grid;
 use super::options::ReadOptions;
 use super::reading::Kind;
-use super::symbol::{PICTURE_FLOOR, PICTURE_WALLS, is_among};
+use super::symbol::{PICTURE_FLOOR, PICTURE_WALLS, characters, is_among, is_number};
 use crate::model::Maze;
 
 /// Whether each of the grid's symbols is open. Marks are open whatever else holds.
@@ -17,6 +17,12 @@ pub fn openness(
 ) -> Result<Vec<bool>, Fault> {
     if let Some(both) = options.open.iter().find(|symbol| options.lists_wall(symbol)) {
         return Err(Problem::OpenAndWall(both[..].into()).into());
+    }
+    let is_held = |text: &str| grid.symbols.iter().any(|symbol| symbol.text == text);
+    let is_run_together =
+        |text: &&String| !is_held(text) && !is_number(text) && characters(text).any(is_held);
+    if let Some(symbols) = options.open.iter().chain(&options.wall).find(is_run_together) {
+        return Err(Problem::SymbolsRunTogether(symbols[..].into()).into());
     }
     let judged = grid.symbols.iter().enumerate().map(|(code, symbol)| {
         let text = &symbol.text[..];

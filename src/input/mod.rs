@@ -21,6 +21,7 @@ mod reading;
 mod survey;
 mod symbol;
 mod text;
+mod wide_cells;
 
 use std::io;
 use std::str::FromStr;
@@ -31,7 +32,7 @@ pub use place::Place;
 pub use reading::{Kind, Note, Obstacle, Reading};
 
 use crate::model::Maze;
-use error::{Fault, Problem};
+use error::Fault;
 use interpret::interpret;
 
 /// Reads a maze of any [`Kind`], which is told from the content.
@@ -60,8 +61,6 @@ pub fn read(input: impl io::Read, options: &ReadOptions) -> Result<Reading, Read
 fn read_bytes(bytes: Vec<u8>, options: &ReadOptions) -> Result<Reading, ReadError> {
     let grid = if image::is_png(&bytes) {
         image::read(&bytes, options.cell_size).map_err(unplaced)?
-    } else if options.cell_size.is_some() {
-        return Err(unplaced(Problem::CellSizeOfText));
     } else {
         match plain::read(bytes) {
             Ok(grid) => grid,

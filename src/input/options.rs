@@ -17,7 +17,7 @@ pub struct ReadOptions {
     pub open: Vec<String>,
     /// Symbols that are walls. If `open` is empty, all others are open.
     pub wall: Vec<String>,
-    /// The side of one cell of a PNG image, in pixels.
+    /// The width of one cell: in pixels for a PNG image, or in characters for a picture.
     pub cell_size: Option<NonZeroUsize>,
 }
 
@@ -67,11 +67,18 @@ impl ReadOptions {
 
     /// Every symbol that an option names.
     pub(super) fn symbols(&self) -> impl Iterator<Item = &str> {
-        let ends = self.src.iter().chain(&self.dst).filter_map(|end| match end {
+        self.open.iter().chain(&self.wall).map(String::as_str).chain(self.end_symbols())
+    }
+
+    fn end_symbols(&self) -> impl Iterator<Item = &str> {
+        self.src.iter().chain(&self.dst).filter_map(|end| match end {
             End::At(_) => None,
-            End::Symbol(symbol) => Some(symbol),
-        });
-        self.open.iter().chain(&self.wall).chain(ends).map(String::as_str)
+            End::Symbol(symbol) => Some(symbol.as_str()),
+        })
+    }
+
+    pub(super) fn may_mark(&self, symbol: &str) -> bool {
+        is_mark(symbol) && !self.lists_wall(symbol) || self.end_symbols().any(|end| end == symbol)
     }
 
     pub(super) fn names(&self, symbol: &str) -> bool {

@@ -10,12 +10,12 @@ use super::labels::Header;
 use super::lines::{before, starting_at, unquoted, written_lines};
 use super::posts::is_wall_line;
 use super::prose::{has_word, is_fence, is_rule, starts_as_comment, without_comment};
-use super::sample::{Form, Sample};
+use super::sample::{Form, Sample, is_coordinates};
 use super::size::{Size, has_high_digit, numbers_of};
 use crate::input::error::{Fault, Problem};
 use crate::input::options::ReadOptions;
 use crate::input::place::Spot;
-use crate::input::symbol::{canonical, characters, is_digits, is_mark, is_number, is_pictured};
+use crate::input::symbol::{canonical, characters, is_mark, is_number, is_pictured};
 
 pub struct Layout<'a> {
     pub form: Form,
@@ -137,9 +137,8 @@ impl<'a> Layout<'a> {
 
     /// Contests put the ends above or below a picture. A legend must not make cells of them.
     fn refuse_coordinates(&self, line: &str) -> Result<(), Fault> {
-        let is_coordinate = |field| is_digits(field) && !self.options.names(field);
-        let is_pair = self.form == Form::Picture && fields(line).nth(1).is_some();
-        if is_pair && fields(line).all(is_coordinate) {
+        let is_named = |field| self.options.names(field);
+        if self.form == Form::Picture && is_coordinates(line) && !fields(line).any(is_named) {
             return Err(stray(line));
         }
         Ok(())

@@ -50,5 +50,6 @@ pub fn read(text: &str, options: &ReadOptions) -> Result<Grid, Fault> {
         }
     };
     size.check(&grid)?;
+    size::refuse_header(&grid, options)?;
     Ok(grid)
 }

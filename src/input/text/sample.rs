@@ -6,7 +6,7 @@ use super::posts::is_wall_line;
 use super::prose::{has_word, is_fence, starts_as_comment, without_comment};
 use super::size::{has_high_digit, numbers_of};
 use crate::input::options::ReadOptions;
-use crate::input::symbol::{characters, is_mark, is_number, is_single, is_spelled_out};
+use crate::input::symbol::{characters, is_digits, is_mark, is_number, is_single, is_spelled_out};
 
 /// So many lines, and so many bytes of each, show the form of all.
 const MOST_LINES: usize = 32;
@@ -38,6 +38,12 @@ impl<'t> Sample<'t> {
         let is_size = |line| has_high_digit(line) && numbers_of(line).is_some();
         let likely = wordless.enumerate().filter(|&(number, line)| number > 1 || !is_size(line));
         let mut lines: Vec<&str> = likely.map(|(_, line)| line).take(MOST_LINES).collect();
+        // The ends that contests put below a picture must not outvote it.
+        let has_digits = |line: &&str| line.contains(|char: char| char.is_ascii_digit());
+        let pictured = lines.iter().take_while(|line| !has_digits(line)).count();
+        if 2 * pictured > lines.len() && lines[pictured..].iter().all(|line| is_coordinates(line)) {
+            lines.truncate(pictured);
+        }
         if lines.is_empty() {
             lines.extend(
                 written.rev().find(|line| options.has_legend() || !starts_as_comment(line)),
@@ -99,6 +105,10 @@ impl<'t> Sample<'t> {
     fn mostly(&self, test: impl Fn(&'t str) -> bool) -> bool {
         2 * self.clipped_rows().filter(|row| test(row)).count() > self.rows().len()
     }
+}
+
+pub fn is_coordinates(line: &str) -> bool {
+    fields(line).nth(1).is_some() && fields(line).all(is_digits)
 }
 
 fn clipped(row: &str) -> &str {

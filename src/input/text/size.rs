@@ -2,6 +2,7 @@
 
 use crate::input::error::{Fault, Problem};
 use crate::input::grid::Grid;
+use crate::input::options::ReadOptions;
 use crate::input::symbol::is_digits;
 
 #[derive(Default)]
@@ -24,6 +25,19 @@ pub fn numbers_of(line: &str) -> Option<Vec<usize>> {
 /// Whether `line` has a digit that a row of 0 and 1 cannot have.
 pub fn has_high_digit(line: &str) -> bool {
     line.contains(|digit| ('2'..='9').contains(&digit))
+}
+
+/// A header such as `3 3 7` can be as long as a row, and a legend must not make cells of it.
+pub fn refuse_header(grid: &Grid, options: &ReadOptions) -> Result<(), Fault> {
+    let (first_row, below) = grid.codes.split_at(grid.cols);
+    let [first, second, ..] = *first_row else { return Ok(()) };
+    let symbols = [first, second].map(|code| &grid.symbols[usize::from(code)]);
+    let sides = symbols.map(|it| it.text.parse().ok().filter(|_| !options.names(&it.text)));
+    let (rows, cols) = (Some(grid.rows() - 1), Some(grid.cols));
+    let is_header = (sides == [rows, cols] || sides == [cols, rows])
+        && has_high_digit(&symbols[0].text)
+        && !below.contains(&first);
+    if is_header { Err(Problem::HeaderOrRow.at_spot(symbols[0].spots[0])) } else { Ok(()) }
 }
 
 impl<'t> Size<'t> {
