@@ -23,7 +23,7 @@ pub enum Error {
     },
     /// The job does not fit in the memory budget.
     #[error(
-        "this needs {} of memory, and the budget is {}", amount(*needed), amount(*budget as f64)
+        "this needs {} of memory, and the budget is {}", at_least(*needed), size(*budget as f64)
     )]
     OverBudget {
         /// The bytes that it would take; infinite if that is beyond any computer.
@@ -52,9 +52,14 @@ pub enum Error {
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-fn amount(bytes: f64) -> String {
+fn size(bytes: f64) -> String {
+    ByteSize(bytes as u64).display().si().to_string()
+}
+
+/// A later stage may need more than the one that was refused.
+fn at_least(bytes: f64) -> String {
     if bytes < 1e18 {
-        ByteSize(bytes as u64).display().si().to_string()
+        format!("at least {}", size(bytes))
     } else if bytes.is_finite() {
         format!("about {bytes:.0e} bytes")
     } else {

@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::{MAZE, open, run, run_with};
+use crate::{MAZE, Run, open, run, run_with, spawn};
 
 const CSV: &str = "4,3,2,2\n2,3,0,2\n0,2,0,2\n0,2,2,4\n";
 
@@ -48,6 +48,17 @@ fn a_failure_leaves_the_old_file() {
     run_with("heatmap --memory 10MB --out", &path, &open(60, 60)).fails(3, &[]);
     assert_eq!(fs::read(&path).unwrap(), b"old");
     run_with("heatmap --out", &folder.path().join("no/heat.png"), MAZE).fails(1, &["cannot write"]);
+}
+
+#[test]
+fn the_maze_is_never_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.csv");
+    fs::write(&path, "1,1\n1,1\n").unwrap();
+    let other_name = folder.path().join(".").join("level.csv");
+    let [maze, out] = [&path, &other_name].map(|path| path.to_str().unwrap());
+    Run::of(spawn(["heatmap", maze, "--out", out])).fails(1, &["the maze itself"]);
+    assert_eq!(fs::read(&path).unwrap(), b"1,1\n1,1\n");
 }
 
 #[cfg(unix)]

@@ -27,7 +27,8 @@ fn a_count_that_cannot_fit_is_refused_with_remedies() {
 #[test]
 fn the_remedy_fits_what_took_the_memory() {
     run("sample -n 1000000000000", &open(4, 4)).fails(3, &["fewer with -n"]);
-    let one_pass = run("count --moves right,down --memory 1KB", &open(50, 50));
+    run("count --memory 500", &open(16, 16)).fails(3, &["at least", "a number alone is bytes"]);
+    let one_pass = run("count --moves right,down --memory 1MB", &open(1000, 1000));
     assert!(!one_pass.stderr.contains("--moves"));
     one_pass.fails(3, &["more --memory"]);
 }

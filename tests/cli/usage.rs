@@ -31,6 +31,7 @@ fn wrong_usage_exits_2_and_says_what_is_expected() {
 fn an_unusable_maze_exits_1() {
     run("count no-such-maze.txt", "").fails(1, &["no-such-maze.txt"]);
     run("count --show moves", MAZE).fails(1, &["--show=moves"]);
+    run("count --moves right down", MAZE).fails(1, &["--moves right,down"]);
     run("count", "1 1 1\n1 0 1\n1 1\n1 1 1\n").fails(1, &["line 3"]);
     run("count --via 2,1", "111\n111\n").fails(1, &["2,1", "2 rows", "did you mean 1,2"]);
 }

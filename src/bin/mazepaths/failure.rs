@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use clap::error::{ContextKind, ContextValue};
 use mazepaths::{Error, ReadError};
 
+use crate::args::Direction;
 use crate::render::path::Style;
 use crate::stop::{self, INTERRUPTED, OUT_OF_REACH};
 use crate::terminal::say;
@@ -17,8 +18,8 @@ const UNUSABLE: u8 = 1;
 pub const WHEN_TOO_WIDE: &str = "these work at any width:
   count --limit N     up to N paths, if no filter is set
   --moves right,down  or any other set of up to three moves
-  --length shortest   the shortest paths only
-or allow more --memory, or fewer --threads to share it";
+  --length shortest   the shortest paths, if no other filter is set
+or allow more --memory; each of the --threads takes a little of it";
 
 /// The context of a job that runs out of memory for another reason than the maze's width.
 #[derive(Debug, thiserror::Error)]
@@ -66,13 +67,13 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
         let _ = usage.print();
         if usage.use_stderr() {
             hint_at_missing_command(usage);
-            hint_at_detached_style();
+            hint_at_detached_value();
         }
         return (usage.exit_code() as u8).into();
     }
     say("error", format_args!("{error:#}"));
     if io_kind == Some(io::ErrorKind::NotFound) {
-        hint_at_detached_style();
+        hint_at_detached_value();
     }
     let cause = error.downcast_ref::<Error>();
     if let Some(remedy) = cause.and_then(|cause| remedy(cause, error.downcast_ref())) {
@@ -85,6 +86,9 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
 
 fn remedy(cause: &Error, appetite: Option<&Appetite>) -> Option<String> {
     Some(match *cause {
+        Error::OverBudget { budget: ..1_000_000, .. } => {
+            "allow more --memory, such as 500MB; a number alone is bytes".into()
+        }
         Error::OverBudget { .. } => appetite.map_or(WHEN_TOO_WIDE, Appetite::remedy).into(),
         Error::OutOfMemory => "set a lower --memory, and the count will run in more passes".into(),
         Error::Outside { cell, rows, cols } if cell.col < rows && cell.row < cols => {
@@ -108,12 +112,15 @@ fn hint_at_missing_command(usage: &clap::Error) {
     }
 }
 
-/// In `--show moves`, the style is taken for the maze's file.
-fn hint_at_detached_style() {
-    let mut after_show = env::args_os().skip_while(|word| word != "--show").skip(1);
-    if let Some(Ok(word)) = after_show.next().map(|word| word.into_string())
-        && Style::from_str(&word, false).is_ok()
-    {
+/// In `--show moves` and `--moves right down`, the last word is taken for the maze's file.
+fn hint_at_detached_value() {
+    let after = |option: &str, words: usize| {
+        env::args_os().skip_while(|word| word != option).nth(words)?.into_string().ok()
+    };
+    if let Some(word) = after("--show", 1).filter(|word| Style::from_str(word, false).is_ok()) {
         say("help", format_args!("write the style with an equals sign: --show={word}"));
+    }
+    if after("--moves", 2).is_some_and(|word| Direction::from_str(&word, true).is_ok()) {
+        say("help", "put commas between the moves, and no spaces: --moves right,down");
     }
 }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use mazepaths::{End, ReadOptions, Reading};
@@ -41,12 +41,18 @@ pub struct Source {
     #[arg(long, value_name = "SYMBOLS", value_delimiter = ',', allow_hyphen_values = true)]
     wall: Vec<String>,
 
-    /// The side of one cell of a PNG, in pixels
+    /// The width of one cell: pixels of a PNG, or characters of a picture
     #[arg(long, value_name = "N")]
     cell_size: Option<NonZeroUsize>,
 }
 
 impl Source {
+    /// Whether the maze is read from this file, by whatever name.
+    pub fn is_file(&self, path: &Path) -> bool {
+        let [ours, theirs] = [self.maze.as_deref(), Some(path)].map(|it| it?.canonicalize().ok());
+        ours.is_some() && ours == theirs
+    }
+
     /// Reads the maze. A failure to do so downcasts to [`mazepaths::ReadError`].
     pub fn load(&self) -> anyhow::Result<Reading> {
         let options = ReadOptions {

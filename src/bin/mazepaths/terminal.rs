@@ -52,15 +52,16 @@ impl Colours {
 }
 
 /// Breaks lines between words to fit a terminal. A pipe gets them whole, for `grep`.
-pub fn wrapped(text: String, window: Option<Window>) -> String {
-    let Some(Window { columns, .. }) = window else { return text };
+pub fn wrapped(text: String, columns: Option<usize>) -> String {
+    let Some(columns) = columns else { return text };
     let options = Options::new(columns).break_words(false);
     textwrap::fill(&text, options.word_splitter(WordSplitter::NoHyphenation))
 }
 
 /// Writes a line on stderr. If nobody reads it, the work still goes on.
 pub fn say(label: &str, text: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", wrapped(format!("{label}: {text}"), Window::of_stderr()));
+    let columns = Window::of_stderr().map(|window| window.columns);
+    let _ = writeln!(io::stderr(), "{}", wrapped(format!("{label}: {text}"), columns));
 }
 
 /// As [`say`], for what helps someone at a terminal and would only clutter a script's log.
@@ -73,9 +74,6 @@ pub fn mention(label: &str, text: impl Display) {
 #[test]
 fn lines_break_between_words_on_a_terminal_alone() {
     let text = || "give --cell-size 8 or 1".to_owned();
-    assert_eq!(
-        wrapped(text(), Some(Window { columns: 12, lines: 24 })),
-        "give\n--cell-size\n8 or 1"
-    );
+    assert_eq!(wrapped(text(), Some(12)), "give\n--cell-size\n8 or 1");
     assert_eq!(wrapped(text(), None), text());
 }

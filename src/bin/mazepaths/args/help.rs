@@ -47,8 +47,10 @@ pub const INSPECT: &str = "Examples:
   mazepaths inspect maze.txt --memory 4GB --json";
 
 pub const COMPLETIONS: &str = "Examples:
-  mazepaths completions bash > ~/.local/share/bash-completion/completions/mazepaths
-  mazepaths completions fish > ~/.config/fish/completions/mazepaths.fish";
+  Add the line for your shell to ~/.bashrc, ~/.zshrc or ~/.config/fish/config.fish:
+    source <(mazepaths completions bash)
+    source <(mazepaths completions zsh)
+    mazepaths completions fish | source";
 
 pub const MAN: &str = "Examples:
   mazepaths man | man -l -

@@ -132,7 +132,7 @@ impl Filters {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum Direction {
+pub enum Direction {
     #[value(alias = "u")]
     Up,
     #[value(alias = "d")]

@@ -18,10 +18,11 @@ pub fn completions(shell: Shell) -> anyhow::Result<()> {
 }
 
 pub fn man(folder: Option<&Path>) -> anyhow::Result<()> {
+    let command = Cli::command().disable_help_subcommand(true);
     match folder {
-        None => output::print(|out| clap_mangen::Man::new(Cli::command()).render(out)),
+        None => output::print(|out| clap_mangen::Man::new(command).render(out)),
         Some(folder) => fs::create_dir_all(folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
+            .and_then(|()| clap_mangen::generate_to(command, folder))
             .with_context(|| format!("cannot write the pages into {folder:?}")),
     }
 }

@@ -1,5 +1,6 @@
 //! `heatmap`: the count through each cell, as a table or a picture.
 
+use anyhow::ensure;
 use num_bigint::BigUint;
 
 use crate::args::{Format, Heatmap};
@@ -10,6 +11,8 @@ use crate::terminal::{Colours, Window, mention};
 
 pub fn run(args: &Heatmap) -> anyhow::Result<()> {
     if let Some(file) = &args.out {
+        let is_the_maze = args.common.source.is_file(&file.path);
+        ensure!(!is_the_maze, "{:?} is the maze itself; give --out another name", file.path);
         output::check_writable(&file.path)?;
     }
     Job::run(&args.common, false, |job| {

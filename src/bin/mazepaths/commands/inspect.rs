@@ -28,7 +28,7 @@ pub fn run(args: &Common) -> anyhow::Result<()> {
                 return write_json(out, job.reading, &forecast);
             }
             let screen = Window::of_stdout();
-            let report = wrapped(report(job.reading, &forecast), screen);
+            let report = wrapped(report(job.reading, &forecast), screen.map(|it| it.columns));
             let room = screen.map_or(ON_A_PIPE, |screen| {
                 let lines = screen.lines.saturating_sub(report.lines().count() + SPARE_LINES);
                 Window { lines: lines.max(FEWEST_LINES), ..screen }

@@ -26,14 +26,16 @@ pub fn has_thin_walls(maze: &Maze) -> bool {
 pub enum Pattern {
     Packed,
     Spaced,
+    PackedRooms,
     Rooms,
 }
 
 impl Pattern {
-    /// Spaced out, if that takes no more than `columns` and there are no thin walls to show.
+    /// Spaced out, if that takes no more than `columns`.
     pub fn of(maze: &Maze, columns: usize) -> Self {
         match has_thin_walls(maze) {
-            true => Self::Rooms,
+            true if 4 * maze.cols() < columns => Self::Rooms,
+            true => Self::PackedRooms,
             false if 2 * maze.cols() - 1 <= columns => Self::Spaced,
             false => Self::Packed,
         }
@@ -44,6 +46,7 @@ impl Pattern {
         let (rows, cols) = match self {
             Self::Packed => (lines, columns),
             Self::Spaced => (lines, columns.div_ceil(2)),
+            Self::PackedRooms => (lines.saturating_sub(1) / 2, columns.saturating_sub(1) / 2),
             Self::Rooms => (lines.saturating_sub(1) / 2, columns.saturating_sub(1) / 4),
         };
         (rows.max(1), cols.max(1))
@@ -67,7 +70,8 @@ impl Drawing {
         match pattern {
             Pattern::Packed => Self::grid(size, 1, symbol),
             Pattern::Spaced => Self::grid(size, 2, symbol),
-            Pattern::Rooms => Self::rooms(maze, size),
+            Pattern::PackedRooms => Self::rooms(maze, size, 2),
+            Pattern::Rooms => Self::rooms(maze, size, 4),
         }
     }
 
@@ -80,20 +84,21 @@ impl Drawing {
         drawing
     }
 
-    fn rooms(maze: &Maze, size: (usize, usize)) -> Self {
-        let walls = "+---".repeat(size.1) + "+\n";
-        let text =
-            ((walls.clone() + &"| # ".repeat(size.1) + "|\n").repeat(size.0) + &walls).into();
+    fn rooms(maze: &Maze, size: (usize, usize), pitch: usize) -> Self {
+        let (inside, half) = (pitch - 1, pitch / 2);
+        let walls = format!("{:-<pitch$}", '+').repeat(size.1) + "+\n";
+        let rooms = format!("|{:^inside$}", '#').repeat(size.1) + "|\n";
+        let text = ((walls.clone() + &rooms).repeat(size.0) + &walls).into();
         let line = walls.len();
-        let mut drawing = Self { text, size, first: line + 2, strides: (2 * line, 4) };
+        let mut drawing = Self { text, size, first: line + half, strides: (2 * line, pitch) };
         for cell in cells(size).filter(|&cell| maze.is_open(cell)) {
             let (place, exits) = (drawing.place(cell), maze.exits(cell));
             drawing.text[place] = b' ';
             if exits.contains(Move::Right) {
-                drawing.text[place + 2] = b' ';
+                drawing.text[place + half] = b' ';
             }
             if exits.contains(Move::Down) {
-                drawing.text[place + line - 1..][..3].fill(b' ');
+                drawing.text[place + line + 1 - half..][..inside].fill(b' ');
             }
         }
         drawing
@@ -127,4 +132,12 @@ impl Drawing {
 /// The cells of so many rows and columns, in reading order.
 pub fn cells((rows, cols): (usize, usize)) -> impl Iterator<Item = Cell> {
     (0..rows).flat_map(move |row| (0..cols).map(move |col| Cell::new(row, col)))
+}
+
+#[test]
+fn rooms_are_packed_where_they_would_be_too_wide() {
+    let maze: Maze = "+--+--+\n|  |  |\n+  +  +\n|     |\n+--+--+".parse().unwrap();
+    let drawn = |columns| Drawing::of(&maze, Pattern::of(&maze, columns), (2, 2)).text;
+    assert_eq!(drawn(9), b"+---+---+\n|   |   |\n+   +   +\n|       |\n+---+---+\n");
+    assert_eq!(drawn(8), b"+-+-+\n| | |\n+ + +\n|   |\n+-+-+\n");
 }

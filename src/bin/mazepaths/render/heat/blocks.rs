@@ -8,7 +8,7 @@ use mazepaths::{Cell, Move};
 use super::Heat;
 use super::shade::Shade;
 use crate::render::drawing::{cells, has_thin_walls};
-use crate::terminal::Colours;
+use crate::terminal::{Colours, wrapped};
 
 impl Colours {
     fn of(self, shade: Shade) -> Option<Color> {
@@ -78,7 +78,7 @@ pub fn write(out: &mut dyn Write, heat: &Heat, columns: usize, colours: Colours)
     write_legend(out, heat, colours)?;
     if shrink > 1 {
         let note = format!("Shrunk {shrink} times, keeping hot cells; --out FILE.png has all.");
-        writeln!(out, "{}", textwrap::fill(&note, columns))?;
+        writeln!(out, "{}", wrapped(note, Some(columns)))?;
     }
     Ok(())
 }
