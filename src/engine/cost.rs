@@ -278,7 +278,7 @@ pub(super) fn residues_per_vector(
     let words = shape::word_count(outer) as f64;
     let kinds = words.min((outer.len() as f64 / 2.0 + 1.0).powi(2));
     // A large table's memory matters more than a few idle lanes.
-    let thrift = if words >= 1000.0 || entries >= 2e6 { 0.2 } else { 0.03 };
+    let thrift = if words >= 1000.0 || entries >= MAPPED_ENTRIES { 0.2 } else { 0.03 };
     let nanos = |&spread: &usize| {
         let packs = (words + kinds * (8 / spread - 1) as f64 * 0.6) / (8 / spread) as f64;
         let chunk =

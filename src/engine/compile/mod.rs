@@ -3,6 +3,8 @@
 //! ```text
 //! regions ──joins──▶ joins by position ──schedule──▶ fused steps ──builder──▶ block operations
 //! ```
+//!
+//! `tail` and `slabs` then choose how the steps' tables share memory.
 
 mod action;
 mod builder;
@@ -26,5 +28,5 @@ pub(super) use joins::Operand;
 pub(super) use program::{Form, Kind, Op, Program, Register};
 pub(super) use schedule::Schedule;
 pub(super) use step::Step;
-pub(super) use tail::{SLICES, SlicedStep};
+pub(super) use tail::SLICES;
 pub(super) use tolls::Purpose;

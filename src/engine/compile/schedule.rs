@@ -8,12 +8,12 @@ use super::action::Action;
 use super::builder::{LoadOrder, StepBuilder};
 use super::closing::Closing;
 use super::diagram::{self, Diagrams};
-use super::joins::{Joins, Operand};
+use super::joins::Joins;
 use super::omissions::Omissions;
 use super::program::{Form, Program};
 use super::slabs;
 use super::step::{Recipe, Step};
-use super::tail::{self, SLICES, SlicedStep};
+use super::tail::{self, SLICES};
 use super::tolls::Purpose;
 use crate::engine::cost;
 use crate::engine::patterns::Patterns;
@@ -39,8 +39,6 @@ pub(crate) struct Bulk {
 pub(crate) struct Schedule {
     /// Each comes after those that it reads.
     pub(crate) steps: Vec<Step>,
-    /// Those that a total makes in slices, after all others.
-    pub(crate) sliced: Vec<SlicedStep>,
     pub(crate) closing: Closing,
     pub(crate) omissions: Omissions,
     pub(crate) effort: Effort,
@@ -97,24 +95,19 @@ impl Schedule {
         // So far tables are known by their nodes.
         steps.sort_unstable_by_key(|step| step.last_node);
         steps.iter().enumerate().for_each(|(index, step)| step_of[step.last_node] = index);
-        let (mut recipes, mut recipe_uses) = (FxHashMap::default(), Vec::new());
-        for step in &mut steps {
-            step.recipe_index = *recipes.entry(step.recipe.clone()).or_insert(recipe_uses.len());
-            recipe_uses.resize(recipes.len(), 0);
-            recipe_uses[step.recipe_index] += 1;
-            step.below = step.below.map(|node| step_of[node]);
-            for operand in &mut step.operands {
-                if let Operand::Table { table, .. } = operand {
-                    *table = step_of[*table];
-                }
-            }
-        }
+        steps.iter_mut().for_each(|step| step.renumber_inputs(&step_of));
         closing.tables = closing.tables.map(|node| step_of[node]);
+        // A pass back keeps its tables, so only a total has slices.
+        if purpose.is_total() {
+            let readers = count_readers(&steps, &closing);
+            tail::choose_slices(&mut steps, &closing, &readers);
+        }
+        slabs::share(&mut steps, purpose.is_total().then_some(closing.tables));
+        let recipe_uses = number_recipes(&mut steps);
         let diagrams = actions.iter().map(|_| OnceLock::new()).collect();
         let is_plain_sweep = graph.is_open_ground() && steps.iter().all(|step| step.is_fusable);
-        let mut schedule = Self {
+        Self {
             steps,
-            sliced: Vec::new(),
             closing,
             omissions,
             effort: plan.effort,
@@ -122,22 +115,7 @@ impl Schedule {
             recipe_uses,
             actions,
             diagrams,
-        };
-        schedule.share_memory(purpose);
-        schedule
-    }
-
-    /// A pass back keeps its tables, so only a total has slices.
-    fn share_memory(&mut self, purpose: Purpose) {
-        if !purpose.is_total() {
-            return slabs::share_largest(&mut self.steps, &[]);
         }
-        self.sliced = tail::sliced_steps(&self.steps, &self.closing, &self.readers());
-        for sliced in &self.sliced {
-            self.recipe_uses[self.steps[sliced.index].recipe_index] += SLICES - 1;
-        }
-        slabs::share_largest(&mut self.steps, &self.sliced);
-        slabs::share_along_sweeps(&mut self.steps, &self.sliced, self.closing.tables);
     }
 
     pub(crate) fn programs(&self, step: &Step, form: Form, patterns: &Patterns) -> [Program; 2] {
@@ -209,8 +187,9 @@ impl Schedule {
         self.steps.iter().map(|step| step.entries).fold(0.0, f64::max)
     }
 
-    pub(crate) fn is_sliced(&self, step: usize) -> bool {
-        self.sliced.iter().any(|sliced| sliced.index == step)
+    /// The steps that a total makes in slices, after all others.
+    pub(crate) fn sliced_steps(&self) -> impl Iterator<Item = (usize, &Step)> {
+        self.steps.iter().enumerate().filter(|step| step.1.is_sliced())
     }
 
     /// The steps but the sliced ones in waves, of which each reads only earlier ones. Steps of one
@@ -218,7 +197,7 @@ impl Schedule {
     pub(crate) fn waves(&self) -> Vec<Vec<usize>> {
         let (mut waves, mut wave_of) = (Vec::<Vec<usize>>::new(), vec![0; self.steps.len()]);
         let mut after_large = 0;
-        for (index, step) in self.steps.iter().enumerate().filter(|step| !self.is_sliced(step.0)) {
+        for (index, step) in self.steps.iter().enumerate().filter(|step| !step.1.is_sliced()) {
             let mut wave = step.inputs().map(|input| wave_of[input] + 1).max().unwrap_or(0);
             if step.most_entries.max(step.operand_entries) >= cost::LARGE_TABLE {
                 wave = wave.max(after_large);
@@ -233,13 +212,7 @@ impl Schedule {
 
     /// How many times each table is read, by steps and by the closing.
     pub(crate) fn readers(&self) -> Vec<usize> {
-        let mut readers = vec![0; self.steps.len()];
-        self.steps
-            .iter()
-            .flat_map(Step::inputs)
-            .chain(self.closing.tables)
-            .for_each(|table| readers[table] += 1);
-        readers
+        count_readers(&self.steps, &self.closing)
     }
 
     /// The most vertices on any boundary.
@@ -248,4 +221,22 @@ impl Schedule {
             |step: &Step| step.shape.slots.iter().filter(|&&slot| slot != shape::Slot::Tip).count();
         self.steps.iter().map(vertices).max().unwrap_or(0)
     }
+}
+
+fn count_readers(steps: &[Step], closing: &Closing) -> Vec<usize> {
+    let mut readers = vec![0; steps.len()];
+    let reads = steps.iter().flat_map(Step::inputs).chain(closing.tables);
+    reads.for_each(|table| readers[table] += 1);
+    readers
+}
+
+/// Returns how many times a pass runs each.
+fn number_recipes(steps: &mut [Step]) -> Vec<usize> {
+    let (mut recipes, mut uses) = (FxHashMap::default(), Vec::new());
+    for step in steps {
+        step.recipe_index = *recipes.entry(step.recipe.clone()).or_insert(uses.len());
+        uses.resize(recipes.len(), 0);
+        uses[step.recipe_index] += if step.is_sliced() { SLICES } else { 1 };
+    }
+    uses
 }

@@ -47,6 +47,8 @@ pub(crate) struct Step {
     pub(crate) work: Work,
     /// The most entries that the table has at any point of the step.
     pub(crate) most_entries: f64,
+    /// If a total makes it in slices: what a loose end at each outer slot adds to their key.
+    pub(crate) slice_key: Option<Box<[u8]>>,
     /// The entries of the memory that each plane takes, if that is kept for other tables.
     pub(crate) slab: Option<f64>,
     pub(super) is_fusable: bool,
@@ -64,12 +66,25 @@ impl Step {
         self.most_entries >= cost::LARGE_TABLE && self.outer_slots().len() >= 6
     }
 
+    pub(crate) fn is_sliced(&self) -> bool {
+        self.slice_key.is_some()
+    }
+
     pub(crate) fn joins(&self) -> usize {
         self.recipe.actions.len()
     }
 
     pub(crate) fn outer_slots(&self) -> &[shape::Slot] {
         &self.shape.slots[self.window_len..]
+    }
+
+    pub(super) fn renumber_inputs(&mut self, numbers: &[usize]) {
+        self.below = self.below.map(|table| numbers[table]);
+        for operand in &mut self.operands {
+            if let Operand::Table { table, .. } = operand {
+                *table = numbers[*table];
+            }
+        }
     }
 
     /// Which of the outer slots a reader who starts at slot `start` knows as `slot`.
@@ -99,6 +114,7 @@ impl Step {
             span: Span::default(),
             work: Work::default(),
             most_entries: entries,
+            slice_key: None,
             slab: None,
             is_fusable: true,
             last_node: 0,

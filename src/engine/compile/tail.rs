@@ -10,24 +10,18 @@
 //! that is made from the loose ends outside these steps' windows cuts all their tables alike, and
 //! the tables that grow at the very end are never held whole.
 
-use smallvec::{SmallVec, smallvec};
-
 use super::closing::Closing;
 use super::step::Step;
 
 /// With a prime number of them, slices are of about one size.
 pub(crate) const SLICES: usize = 7;
-/// The most of a table that one slice holds, if its key has at least so many slots.
+/// With their negatives, these are all the remainders but 0, so their sums spread evenly.
+const KEY_VALUES: [u8; 3] = [1, 2, 3];
+/// The most of a table that one slice holds, if its key has each value twice.
 pub(super) const SLICE_SHARE: f64 = 1.35 / SLICES as f64;
 const LEAST_KEY_SLOTS: usize = 6;
-/// Each slice fetches the operands anew, so they must be a far smaller share than this of the table.
+/// Each slice fetches the operands anew, so they may be only this share of the table.
 const OPERAND_SHARE: f64 = 1e-3;
-
-pub(crate) struct SlicedStep {
-    pub(crate) index: usize,
-    /// For each of its outer slots, what a loose end there adds to the key.
-    pub(crate) key: SmallVec<[u8; 24]>,
-}
 
 /// A step that could be sliced if those after it are.
 struct Candidate {
@@ -36,12 +30,8 @@ struct Candidate {
     outer: Vec<Option<usize>>,
 }
 
-/// The sliced steps that leave the least to hold, in their order.
-pub(super) fn sliced_steps(
-    steps: &[Step],
-    closing: &Closing,
-    readers: &[usize],
-) -> Vec<SlicedStep> {
+/// Gives keys to the steps whose slices leave the least to hold.
+pub(super) fn choose_slices(steps: &mut [Step], closing: &Closing, readers: &[usize]) {
     let [ours, theirs] = [0, 1].map(|side| candidates(steps, closing, readers, side));
     let depths = (0..=ours.len()).flat_map(|one| (0..=theirs.len()).map(move |other| [one, other]));
     let tails = depths
@@ -54,19 +44,17 @@ pub(super) fn sliced_steps(
     let held = |tails| held_bits(steps, closing, [&ours, &theirs], tails);
     let tails = tails.min_by(|&one, &other| held(one).total_cmp(&held(other))).unwrap_or_default();
 
-    let with_key = |Candidate { index, outer }: &Candidate| {
-        let mut key = smallvec![0; steps[*index].outer_slots().len()];
+    for Candidate { index, outer } in tails.into_iter().flatten() {
+        let mut key = vec![0; steps[*index].outer_slots().len()];
         for vertex in key_vertices(closing, tails) {
             // The same for a vertex and its image, where one table serves for both sides.
             let slot = tails.iter().filter_map(|tail| tail.first()?.outer[vertex]).min();
-            outer[vertex].zip(slot).inspect(|&(own, slot)| key[own] = 1 + slot as u8 % 3);
+            if let (Some(own), Some(slot)) = (outer[vertex], slot) {
+                key[own] = KEY_VALUES[slot % KEY_VALUES.len()];
+            }
         }
-        SlicedStep { index: *index, key }
-    };
-    let mut sliced: Vec<_> = tails.into_iter().flatten().map(with_key).collect();
-    sliced.sort_by_key(|step| step.index);
-    sliced.dedup_by_key(|step| step.index);
-    sliced
+        steps[*index].slice_key = Some(key.into());
+    }
 }
 
 /// One side's steps from its last on down, for as long as nothing else reads their tables.

@@ -121,8 +121,9 @@ impl Coding {
         Some(Self { points, stride, ..coding })
     }
 
-    /// For a pick among so many evenly spaced `lengths`. The parts of paths that it meets may have
-    /// any length, so it keeps each modulo an odd number, which still tells whole paths apart.
+    /// For a pick among so many `lengths`, a power of two apart. The parts of paths that it meets
+    /// may have any length, so it keeps each modulo an odd number, which still tells whole paths
+    /// apart. Counts that overflow are of parts that no wanted path has.
     pub(crate) fn by_cyclic_length(most: usize, bits: f64, lengths: usize) -> Option<Self> {
         let points = (lengths | 1..).step_by(2).find(|&size| transform::is_smooth(size))?;
         Self::by_length(most, Size::Bits(bits), &[], points, 1)
@@ -238,11 +239,16 @@ impl Coding {
         lengths.into_iter().map(count).collect()
     }
 
-    /// What a pick keeps of a length, less that of a part.
+    /// What a pick keeps of a length.
+    pub(crate) fn kept_length(&self, length: usize) -> usize {
+        if self.roots.is_empty() { length } else { length % self.points }
+    }
+
+    /// Takes the length of a part from a kept length.
     pub(crate) fn length_without(&self, length: usize, part: usize) -> Option<usize> {
         match self.roots.is_empty() {
             true => length.checked_sub(part),
-            false => Some((length + self.points - part % self.points) % self.points),
+            false => Some(self.kept_length(length + self.points - self.kept_length(part))),
         }
     }
 

@@ -60,10 +60,11 @@ impl<const PARTS: usize> Column<'_, PARTS> {
         }
     }
 
-    /// Writes some lanes, of which the first is one, to the blocks `shift` entries after their
-    /// targets. `planes` has each part of each plane in turn.
+    /// Writes some lanes, from lane 0 on, to the blocks `shift` entries after their targets.
+    /// `planes` has each part of each plane in turn.
     #[inline(always)]
     pub(super) fn store<S: Simd>(self, simd: S, planes: &[Sink], targets: &[Target], shift: usize) {
+        debug_assert_eq!(targets[0].lane, 0);
         let len = self.rotation.len();
         for part in 0..PARTS {
             let block = |it: &Target| &planes[it.plane * PARTS + part][it.offset + shift..][..len];

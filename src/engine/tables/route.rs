@@ -25,13 +25,6 @@ const PREFETCHED_ENTRIES: usize = 256;
 /// An outer word: its place in the table below, and its number.
 pub(super) type Outer = (Place, u32);
 
-/// The outer words of a sliced step whose key leaves this remainder.
-#[derive(Clone, Copy)]
-pub(super) struct Slice<'a> {
-    pub(super) key: &'a [u8],
-    pub(super) index: usize,
-}
-
 /// Outer words of one class can share a vector.
 pub(super) fn class((place, _): &Outer) -> (u8, u16) {
     (place.ends, place.shift.into())
@@ -49,19 +42,20 @@ pub(super) struct Route {
 }
 
 impl Route {
+    /// A step that is not sliced has only `slice` 0.
     pub(super) fn new(
         step: &Step,
         below: Arc<Layout>,
         programs: Arc<[Program; 2]>,
         spread: usize,
-        slice: Option<Slice>,
+        slice: usize,
     ) -> Self {
         let window = step.recipe.window.slots.len();
         let outer = below.places(step.start, window..below.shape.slots.len());
         let mut outer: Vec<Outer> = outer.into_iter().zip(0..).collect();
-        if let Some(Slice { key, index }) = slice {
+        if let Some(key) = &step.slice_key {
             let keys = shape::sums_by_word(step.outer_slots(), |slot| key[slot]);
-            outer.retain(|&(_, word)| usize::from(keys[word as usize]) % SLICES == index);
+            outer.retain(|&(_, word)| usize::from(keys[word as usize]) % SLICES == slice);
         }
         let bundles = Bundles::new(outer, class, LANES / spread, |ends| {
             bundle::depth(&programs[ends % 2], ends)

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::kernel::Frame;
 use super::pass::Pass;
-use super::route::{Chunk, Route, Slice, Streamer};
+use super::route::{Chunk, Route, Streamer};
 use super::table::{Sheet, Table};
 use super::vector::LANES;
 use super::weights::Weights;
@@ -22,7 +22,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         step: &Step,
         inputs: Vec<Table<PARTS>>,
         slack: f64,
-        slice: Option<Slice>,
+        slice: usize,
     ) -> Result<Table<PARTS>> {
         let (planes, spread) = self.lanes.with_slack(step, slack);
         let (programs, prepared) = self.workshop.resources.join(

@@ -3,10 +3,9 @@
 use super::closing::Meeting;
 use super::lanes::Growth;
 use super::pass::Pass;
-use super::route::Slice;
 use super::shelf::Shelf;
 use super::slack::Slack;
-use crate::engine::compile::{SLICES, SlicedStep};
+use crate::engine::compile::SLICES;
 use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::error::Result;
@@ -19,19 +18,18 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         for wave in self.schedule.waves() {
             self.run_wave(&wave, &mut shelf, &mut slack)?;
         }
-        for sliced in &self.schedule.sliced {
-            self.prepare_to_slice(sliced.index, &mut shelf, &mut slack)?;
+        let sliced: Vec<_> = self.schedule.sliced_steps().collect();
+        for &(index, _) in &sliced {
+            self.prepare_to_slice(index, &mut shelf, &mut slack)?;
         }
         self.slabs.release();
-        let slices = if self.schedule.sliced.is_empty() { 1 } else { SLICES };
+        let slices = if sliced.is_empty() { 1 } else { SLICES };
         let planes = self.planes_of_total(&slack);
         let part = |slice: usize| {
             let mut shelf = shelf.clone();
-            for SlicedStep { index, key } in &self.schedule.sliced {
-                let (step, slice) = (&self.schedule.steps[*index], Slice { key, index: slice });
-                let table =
-                    self.step(step, shelf.take_inputs(step), slack[*index].bits, Some(slice));
-                shelf.put(*index, table?);
+            for &(index, step) in &sliced {
+                let table = self.step(step, shelf.take_inputs(step), slack[index].bits, slice)?;
+                shelf.put(index, table);
             }
             let halves = self.schedule.closing.tables.map(|half| shelf.take(half));
             Meeting::new(self, halves, planes).total(1.0 / slices as f64)
@@ -56,7 +54,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         };
         let tasks = wave.iter().map(task).collect::<Result<_>>()?;
         let made = self.workshop.resources.map(tasks, worth_threads, |(step, inputs)| {
-            self.step(&steps[step], inputs, slack[step].bits, None)
+            self.step(&steps[step], inputs, slack[step].bits, 0)
         })?;
         wave.iter().zip(made).for_each(|(&step, table)| shelf.put(step, table));
         Ok(())

@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Sub};
 /// The allocator maps larger requests than this apart from its heap.
 const LARGEST_IN_HEAP: f64 = 3.2e7;
 
-/// Bytes of three kinds. Only mapped memory goes back to the system.
+/// Bytes of three kinds. Slabs and the heap stay resident once freed, and mapped memory does not.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Held {
     pub(super) slabs: f64,

@@ -66,13 +66,18 @@ impl<'a> Footprint<'a> {
             passing.sort_by(|one, other| self.bytes_of(*other).total_cmp(&self.bytes_of(*one)));
             reach(passing.into_iter().take(2 * self.threads as usize).fold(during, Held::add));
         }
-        for step in self.schedule.sliced.iter().map(|sliced| &steps[sliced.index]) {
-            let slice_below = step.below.filter(|&below| self.schedule.is_sliced(below));
-            reach(live + self.under_way(step, slice_below.is_some()));
-            live = match slice_below {
-                Some(below) => live + self.table(step) - self.table(&steps[below]),
-                None => live + self.table(step) + self.widenings(step, self.lanes.of(step).0),
-            };
+        // Whole tables are widened before the first slice, and stay so.
+        let slice_below = |step: &Step| step.below.map(|it| &steps[it]).filter(|it| it.is_sliced());
+        let sliced = || self.schedule.sliced_steps().map(|step| step.1);
+        let lasting = |step: &Step| match slice_below(step) {
+            Some(_) => Held::default(),
+            None => self.widenings(step, self.lanes.of(step).0),
+        };
+        live = sliced().map(lasting).fold(live, Held::add);
+        for step in sliced() {
+            reach(live + self.under_way(step, slice_below(step).is_some()) - lasting(step));
+            let freed = slice_below(step).map_or(Held::default(), |below| self.table(below));
+            live = live + self.table(step) - freed;
         }
         reach(live + Held::workspace(self.closing_workspace()));
         peak + self.shared_workspace()

@@ -24,7 +24,7 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
     /// The tokens in each half's table.
     pub(super) fn split(self, ranks: &[Rank]) -> Result<[Vec<Token>; 2]> {
         let token = |(path, rank): (usize, &Rank)| {
-            let length = self.pass.coding.length_without(rank.length, 0).unwrap_or_default();
+            let length = self.pass.coding.kept_length(rank.length);
             Token { half: 2 * path, entry: 0, rank: Rank { length, index: rank.index.clone() } }
         };
         let mut firsts: Vec<Token> = ranks.iter().enumerate().map(token).collect();
