@@ -22,9 +22,13 @@ pub(super) fn share(steps: &mut [Step], halves: Option<[usize; 2]>) {
         let mut below = std::iter::successors(Some(half), |&index| steps[index].below);
         below.find(|&index| !steps[index].is_sliced())
     });
-    // This table waits while the other half is made, and should take no more than it needs.
-    let waiting = ours.min(theirs).filter(|_| ours != theirs);
     let slice = SLICE_SHARE * largest(steps, true);
+    // A table that waits for the other half, or for slices, should take no more than it needs.
+    let waiting = if slice > 0.0 {
+        [ours, theirs]
+    } else {
+        [ours.min(theirs).filter(|_| ours != theirs), None]
+    };
     for index in 0..steps.len() {
         let Step { entries, below, slab, is_fusable, .. } = steps[index];
         let inherited = below.and_then(|below| steps[below].slab);
@@ -32,7 +36,7 @@ pub(super) fn share(steps: &mut [Step], halves: Option<[usize; 2]>) {
         steps[index].slab = match slab {
             _ if steps[index].is_sliced() => Some(slice),
             _ if entries < MAPPED_ENTRIES => slab,
-            _ if waiting == Some(index) => Some(entries),
+            _ if waiting.contains(&Some(index)) => Some(entries),
             None if is_fusable => inherited.or(Some(entries)),
             _ => slab,
         };
