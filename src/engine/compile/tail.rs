@@ -14,11 +14,11 @@ use super::closing::Closing;
 use super::step::Step;
 
 /// With a prime number of them, slices are of about one size.
-pub(crate) const SLICES: usize = 7;
+pub(crate) const SLICES: usize = 11;
 /// With their negatives, these are all the remainders but 0, so their sums spread evenly.
-const KEY_VALUES: [u8; 3] = [1, 2, 3];
-/// The most of a table that one slice holds, if its key has each value twice.
-pub(super) const SLICE_SHARE: f64 = 1.35 / SLICES as f64;
+const KEY_VALUES: [u8; 5] = [1, 2, 4, 3, 5];
+/// The most of a table that one slice holds, if its key has at least so many slots.
+pub(super) const SLICE_SHARE: f64 = 0.15;
 const LEAST_KEY_SLOTS: usize = 6;
 /// Each slice fetches the operands anew, so they may be only this share of the table.
 const OPERAND_SHARE: f64 = 1e-3;
