@@ -85,23 +85,21 @@ fn key_vertices(closing: &Closing, tails: [&[Candidate]; 2]) -> impl Iterator<It
     })
 }
 
-/// The size of each side's largest late table that is whole, and of its largest slice.
+/// The size of each side's largest late table that is whole, and of its slices.
 fn held_bits(
     steps: &[Step],
     closing: &Closing,
     candidates: [&[Candidate]; 2],
     tails: [&[Candidate]; 2],
 ) -> f64 {
-    let largest = |some: &[Candidate]| {
-        some.iter().map(|it| steps[it.index].entries * steps[it.index].bits).fold(0.0, f64::max)
-    };
+    let size = |step: &Candidate| steps[step.index].entries * steps[step.index].bits;
     let [ours, theirs] = [0, 1].map(|side| {
         let first = tails[side].last().map(|first| &steps[first.index]);
         let source = first.and_then(|first| first.below).unwrap_or(closing.tables[side]);
         let widened = steps[source].entries * first.unwrap_or(&steps[source]).bits;
-        (source, widened.max(largest(&candidates[side][tails[side].len()..])))
+        (source, candidates[side][tails[side].len()..].iter().map(size).fold(widened, f64::max))
     });
     let whole = if ours.0 == theirs.0 { ours.1.max(theirs.1) } else { ours.1 + theirs.1 };
     let sides = &tails[usize::from(closing.is_symmetric)..];
-    whole + SLICE_SHARE * sides.iter().map(|tail| largest(tail)).sum::<f64>()
+    whole + SLICE_SHARE * sides.iter().copied().flatten().map(size).sum::<f64>()
 }
