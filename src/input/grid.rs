@@ -1,6 +1,7 @@
 //! What every reader makes: a rectangle of symbols, not yet told into open cells and walls.
 
 use memchr::{memchr, memchr_iter};
+use num_integer::gcd;
 use rustc_hash::FxHashMap;
 
 use super::error::{Fault, Problem};
@@ -63,6 +64,11 @@ impl Grid {
 
 pub fn check_size(rows: usize, cols: usize) -> Result<(), Problem> {
     if rows.saturating_mul(cols) > Maze::MAX_CELLS { Err(Problem::TooManyCells) } else { Ok(()) }
+}
+
+/// The largest divisor of `width` that also divides each column at which the row's `shade` changes.
+pub fn common_width<T: PartialEq>(width: usize, row: &[u8], shade: impl Fn(&u8) -> T) -> usize {
+    (1..row.len()).filter(|&col| shade(&row[col]) != shade(&row[col - 1])).fold(width, gcd)
 }
 
 const UNSETTLED: u8 = u8::MAX;

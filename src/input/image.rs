@@ -7,7 +7,7 @@ use num_integer::gcd;
 use png::{Decoder, DecodingError, InterlaceInfo, Transformations};
 
 use super::error::Problem;
-use super::grid::{Grid, check_size};
+use super::grid::{Grid, check_size, common_width};
 use super::reading::Kind;
 use crate::model::Cell;
 
@@ -89,8 +89,7 @@ fn block_side(width: usize, pixels: &[u8]) -> usize {
     let mut above = &pixels[..0];
     for (y, row) in pixels.chunks_exact(width).enumerate() {
         if side > 1 && row != above {
-            let edges = (1..width).filter(|&x| row[x] != row[x - 1]);
-            side = edges.fold(gcd(side, y), gcd);
+            side = common_width(gcd(side, y), row, |&flag| flag);
         }
         above = row;
     }

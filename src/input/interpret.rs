@@ -13,10 +13,8 @@ use crate::model::{Cell, Maze, Question};
 pub fn interpret(mut grid: Grid, options: &ReadOptions) -> Result<Reading, Fault> {
     check_size(grid.rows(), grid.cols)?;
     // An unknown symbol comes first, since it may be why the marks make no sense.
-    let may_mark = |symbol: &str| options.may_mark(symbol);
-    let is_open = legend::openness(&grid, may_mark, options)?;
-    let is_mark: Vec<bool> = grid.symbols.iter().map(|symbol| may_mark(&symbol.text)).collect();
-    wide_cells::narrow(&mut grid, options.cell_size, [&is_open, &is_mark])?;
+    let is_open = legend::openness(&grid, |symbol| options.may_mark(symbol), options)?;
+    wide_cells::narrow(&mut grid, &is_open, options)?;
     let marks = Marks::find(&grid, options)?;
     let openness = legend::openness(&grid, |symbol| marks.includes(symbol), options)?;
     let kind = grid.kind;

@@ -1,26 +1,19 @@
 //! Pictures that give each cell several characters, as in `##  ##`, so that cells look square.
 
-use std::num::NonZeroUsize;
-
-use num_integer::gcd;
-
 use super::error::Problem;
-use super::grid::Grid;
+use super::grid::{Grid, common_width};
+use super::options::ReadOptions;
 use super::reading::Kind;
 use crate::model::Cell;
 
 /// In a narrower picture, walls of one thickness may well be chance.
 const LEAST_CELLS_ACROSS: usize = 5;
 
-/// Makes one cell of every `width` characters, and keeps any mark among them. With no `width`, it
-/// refuses a picture that seems to need one. `is_open` and `is_mark` tell that of each symbol.
-pub fn narrow(
-    grid: &mut Grid,
-    width: Option<NonZeroUsize>,
-    [is_open, is_mark]: [&[bool]; 2],
-) -> Result<(), Problem> {
+/// Makes one cell of as many characters as the options say, and keeps any mark among them. If they
+/// do not, it refuses a picture that seems to need that. `is_open` tells it of each symbol.
+pub fn narrow(grid: &mut Grid, is_open: &[bool], options: &ReadOptions) -> Result<(), Problem> {
     let is_open = |code: &u8| is_open[usize::from(*code)];
-    let width = match (grid.kind, width) {
+    let width = match (grid.kind, options.cell_size) {
         (Kind::Picture, Some(width)) => width.get(),
         (Kind::Picture, None) => {
             return apparent_width(grid, is_open).map_or(Ok(()), |it| Err(Problem::WideCells(it)));
@@ -32,6 +25,7 @@ pub fn narrow(
         return Err(Problem::CellWidthMisfits { characters: grid.cols, width });
     }
     grid.cols /= width;
+    let is_mark: Vec<bool> = grid.symbols.iter().map(|it| options.may_mark(&it.text)).collect();
     let cell = |(index, codes): (usize, &[u8])| {
         if codes.iter().any(|code| is_open(code) != is_open(&codes[0])) {
             return Err(Problem::MixedCell(Cell::new(index / grid.cols, index % grid.cols)));
@@ -47,8 +41,7 @@ pub fn narrow(
 fn apparent_width(grid: &Grid, is_open: impl Fn(&u8) -> bool) -> Option<usize> {
     let rows = || grid.codes.chunks(grid.cols);
     let width = rows().try_fold(grid.cols, |width, row| {
-        let edges = (1..row.len()).filter(|&col| is_open(&row[col]) != is_open(&row[col - 1]));
-        Some(edges.fold(width, gcd)).filter(|&width| width > 1)
+        Some(common_width(width, row, &is_open)).filter(|&width| width > 1)
     })?;
     let (top, second, bottom) = (rows().next()?, rows().nth(1)?, rows().next_back()?);
     let sides = rows().flat_map(|row| [&row[0], &row[row.len() - 1]]);
