@@ -38,6 +38,13 @@ impl Link {
         }
     }
 
+    /// The same change, in patterns that have so many more ends at their start.
+    pub(super) fn after(mut self, ends: u8) -> Self {
+        let (Self::Cap(at) | Self::Cup(at) | Self::Bury(at) | Self::Rotate(at)) = &mut self;
+        *at += ends;
+        self
+    }
+
     fn apply(self, bits: u64, ends: usize) -> Option<u64> {
         let (gone, mut mates) = match self {
             Self::Cup(at) => return Some(bits & low_bits(at.into()) | (bits >> at << 2 | 1) << at),

@@ -5,7 +5,9 @@ use smallvec::{SmallVec, smallvec};
 use super::action::Action;
 use super::closing::Closing;
 use super::diagram::{Diagrams, Halves};
+use super::heading::Heading;
 use super::program::{Form, Kind, Op, Program, Register, Term};
+use super::step::Recipe;
 use super::transpose;
 use crate::engine::patterns::{Link, Patterns};
 use crate::engine::shape::{self, Shape, Slot};
@@ -13,25 +15,20 @@ use crate::engine::shape::{self, Shape, Slot};
 /// The value that holds a block; `None` if the block is zero or does not exist.
 type Block = Option<Register>;
 
-/// When a program loads its blocks. A step that moves along its window first loads the words that
-/// differ only where it begins, so that work on them can start at once.
-#[derive(Clone, Copy)]
-pub(super) enum LoadOrder {
-    AllFirst,
-    Leftwards,
-    Rightwards,
-}
-
 /// Writes a step's programs for an even and for an odd number of loose ends outside its window.
 pub(super) struct StepBuilder {
     window: Shape,
+    heading: Heading,
     /// For each parity that occurs: the program so far, and the block of each word of the window.
     parities: SmallVec<[(Writer, Vec<Block>); 2]>,
     weights: u32,
 }
 
 impl StepBuilder {
-    pub(super) fn new(window: &Shape, is_whole: bool, order: LoadOrder) -> Self {
+    /// Unless all `loads_first`, it starts with the words that differ only where the joins begin, so
+    /// that work on them can start at once.
+    pub(super) fn new(recipe: &Recipe, loads_first: bool) -> Self {
+        let (window, heading) = (&recipe.window, recipe.heading());
         let reversed = |word: usize| {
             let digit = |(rest, reversed), &slot: &Slot| {
                 (rest / slot as usize, reversed * slot as usize + rest % slot as usize)
@@ -42,10 +39,10 @@ impl StepBuilder {
         let start = |parity| {
             let mut writer = Writer::default();
             let load = |(word, &ends): (usize, &u8)| {
-                let due = || match order {
-                    LoadOrder::AllFirst => 0,
-                    LoadOrder::Leftwards => word as u32,
-                    LoadOrder::Rightwards => reversed(word) as u32,
+                let due = || match heading {
+                    _ if loads_first => 0,
+                    Heading::Leftwards => word as u32,
+                    Heading::Rightwards => reversed(word) as u32,
                 };
                 (window.block_len(usize::from(ends) + parity) > 0)
                     .then(|| writer.op(ends, None, Kind::Load(word as u32), due()))
@@ -55,7 +52,8 @@ impl StepBuilder {
         };
         Self {
             window: window.clone(),
-            parities: (0..2 - usize::from(is_whole)).map(start).collect(),
+            heading,
+            parities: (0..2 - usize::from(recipe.is_whole)).map(start).collect(),
             weights: 0,
         }
     }
@@ -74,16 +72,20 @@ impl StepBuilder {
         });
     }
 
+    /// The stores come last, in the table's order: memory is fastest when written in sequence.
     pub(super) fn finish(self, form: Form) -> [Program; 2] {
-        let (mut programs, ends) =
-            (<[Program; 2]>::default(), shape::ends_by_word(&self.window.slots));
+        let mut programs = <[Program; 2]>::default();
+        let order = self.heading.block_order(&self.window.slots);
         for (parity, (mut writer, blocks)) in self.parities.into_iter().enumerate() {
-            for (word, (&ends, block)) in ends.iter().zip(blocks).enumerate() {
+            writer.interleave();
+            for &(word, ends) in &order {
                 if self.window.block_len(usize::from(ends) + parity) > 0 {
-                    let block = block.unwrap_or_else(|| writer.op(ends, None, Kind::Dot(0..0), 0));
-                    writer.store(word, block);
+                    let zero = || writer.op(ends, None, Kind::Dot(0..0), 0);
+                    let block = blocks[word as usize].unwrap_or_else(zero);
+                    writer.store(word as usize, block);
                 }
             }
+            writer.program.heading = self.heading;
             programs[parity] = writer.finish(form);
         }
         programs
@@ -155,6 +157,7 @@ pub(crate) fn closing_program(closing: &Closing, ends: usize, patterns: &Pattern
     for (index, half) in leaves {
         capped[half].inspect(|&sum| writer.store(index, sum));
     }
+    writer.interleave();
     writer.finish(Form::Forward)
 }
 
@@ -256,11 +259,14 @@ impl Writer {
 
     /// Each operation runs as soon as the loads that it needs are done. Like a recursive Fourier
     /// transform, a fused step then does most of its work on few and recent blocks.
-    fn finish(self, form: Form) -> Program {
-        let Self { mut program, dues } = self;
-        program.ops.sort_by_key(|op| {
-            u64::from(dues[op.target.index as usize]) << 32 | u64::from(op.target.index)
+    fn interleave(&mut self) {
+        self.program.ops.sort_by_key(|op| {
+            u64::from(self.dues[op.target.index as usize]) << 32 | u64::from(op.target.index)
         });
+    }
+
+    fn finish(self, form: Form) -> Program {
+        let Self { program, dues } = self;
         let (program, values) = match form {
             Form::Forward | Form::Traceable => (program, dues.len()),
             Form::Backward => transpose::with_way_back(program, dues.len()),

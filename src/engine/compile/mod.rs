@@ -10,6 +10,7 @@ mod action;
 mod builder;
 mod closing;
 mod diagram;
+mod heading;
 mod joins;
 mod omissions;
 mod program;
@@ -24,6 +25,7 @@ mod transpose;
 
 pub(super) use builder::{closing_program, copying_program};
 pub(super) use closing::Closing;
+pub(super) use heading::Heading;
 pub(super) use joins::Operand;
 pub(super) use program::{Form, Kind, Op, Program, Register};
 pub(super) use schedule::Schedule;

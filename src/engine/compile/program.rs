@@ -7,6 +7,7 @@
 use std::mem;
 use std::ops::Range;
 
+use super::heading::Heading;
 use crate::engine::patterns::Link;
 
 /// Registers with the same number of loose ends in the window are the same size.
@@ -71,6 +72,7 @@ pub(crate) struct Program {
     pub(crate) loads: Vec<u32>,
     /// How many registers there are for each number of ends.
     pub(crate) registers: Vec<u32>,
+    pub(crate) heading: Heading,
 }
 
 impl Program {
@@ -130,6 +132,7 @@ impl Program {
             ops,
             terms,
             derived,
+            heading: self.heading,
         }
     }
 }

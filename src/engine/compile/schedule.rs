@@ -5,14 +5,14 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::action::Action;
-use super::builder::{LoadOrder, StepBuilder};
+use super::builder::StepBuilder;
 use super::closing::Closing;
 use super::diagram::{self, Diagrams};
 use super::joins::Joins;
 use super::omissions::Omissions;
 use super::program::{Form, Program};
 use super::slabs;
-use super::step::{Recipe, Step};
+use super::step::Step;
 use super::tail::{self, SLICES};
 use super::tolls::Purpose;
 use crate::engine::cost;
@@ -119,15 +119,9 @@ impl Schedule {
     }
 
     pub(crate) fn programs(&self, step: &Step, form: Form, patterns: &Patterns) -> [Program; 2] {
-        let Recipe { window, is_whole, actions } = &step.recipe;
-        let order = match actions[..] {
-            _ if step.most_entries < SNUG_TABLE => LoadOrder::AllFirst,
-            [_] => LoadOrder::AllFirst,
-            [(0, _), ..] => LoadOrder::Rightwards,
-            _ => LoadOrder::Leftwards,
-        };
-        let mut builder = StepBuilder::new(window, *is_whole, order);
-        for &(at, index) in actions {
+        let loads_first = step.most_entries < SNUG_TABLE || step.joins() == 1;
+        let mut builder = StepBuilder::new(&step.recipe, loads_first);
+        for &(at, index) in &step.recipe.actions {
             let Action::Glue(gluing) = &self.actions[index] else {
                 builder.bury(at);
                 continue;

@@ -5,6 +5,7 @@
 //! and not once a join.
 
 use super::action::Action;
+use super::heading::Heading;
 use super::joins::{Node, Operand};
 use super::span::Span;
 use super::tolls::Purpose;
@@ -22,6 +23,15 @@ pub(crate) struct Recipe {
     pub(super) is_whole: bool,
     /// Each action, after where it applies in the window as that then stands.
     pub(super) actions: Vec<(usize, usize)>,
+}
+
+impl Recipe {
+    pub(crate) fn heading(&self) -> Heading {
+        match self.actions[..] {
+            [(0, _), _, ..] if !self.is_whole => Heading::Rightwards,
+            _ => Heading::Leftwards,
+        }
+    }
 }
 
 /// Makes one table from others, which are known by their steps.

@@ -14,8 +14,8 @@ use smallvec::SmallVec;
 
 use super::column::Column;
 use super::vector::{Field, PRODUCTS_PER_FOLD, Value, Vector};
-use crate::engine::compile::{Kind, Op, Program, Register};
-use crate::engine::patterns::{self, Patterns};
+use crate::engine::compile::{Heading, Kind, Op, Program, Register};
+use crate::engine::patterns::{self, Link, Patterns};
 
 /// Vectors of a register that a sum of products keeps in the processor's registers.
 const TILE: usize = 4;
@@ -27,6 +27,8 @@ pub(super) type Block<'a, const PARTS: usize> = &'a [Cell<Value<PARTS>>];
 /// Where a program's registers lie, for one number of loose ends outside the window.
 pub(super) struct Frame {
     pub(super) outer_ends: usize,
+    /// Those of them that patterns have before the window's.
+    ends_before: u8,
     /// The number of packs.
     pub(super) depth: usize,
     /// For each number of ends in the window: the first register's start, and each one's length.
@@ -41,7 +43,8 @@ impl Frame {
             files.push((len, patterns::count(ends) * depth));
             len += patterns::count(ends) * depth * registers as usize;
         }
-        Self { outer_ends, depth, files, len }
+        let ends_before = if program.heading == Heading::Rightwards { outer_ends as u8 } else { 0 };
+        Self { outer_ends, ends_before, depth, files, len }
     }
 
     #[inline(always)]
@@ -54,6 +57,17 @@ impl Frame {
     #[inline(always)]
     pub(super) fn ends(&self, register: Register) -> usize {
         self.outer_ends + usize::from(register.ends)
+    }
+
+    /// The index table of a link that applies to this register.
+    #[inline(always)]
+    pub(super) fn pairs<'p>(
+        &self,
+        patterns: &'p Patterns,
+        register: Register,
+        link: Link,
+    ) -> &'p [[u32; 2]] {
+        patterns.pairs(self.ends(register), link.after(self.ends_before))
     }
 }
 
@@ -129,7 +143,7 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
                 Kind::Store(word) => ports.store(self, word, op.target),
                 Kind::Add(source) => self.add(target, base, self.block(source), None),
                 Kind::Link(source, link) => {
-                    let pairs = self.patterns.pairs(self.frame.ends(source), link);
+                    let pairs = self.frame.pairs(self.patterns, source, link);
                     self.add_pairs::<0>(target, base, self.block(source), pairs);
                 }
                 Kind::Seed(_) | Kind::Unlink(..) | Kind::Derive(_) => ports.go_back(self, op),

@@ -2,11 +2,13 @@
 //!
 //! A table is laid out for the step that wrote it: a *group* for each word of the slots outside
 //! that step's window, in it a *block* for each word of the window, and in that one entry for each
-//! link pattern, read from the window's first slot on. The next step has another window, and finds
-//! its blocks by adding the [`Place`] of its outer word to that of its window's word.
+//! link pattern. The step's [`Heading`] orders the blocks and says where patterns begin. The next
+//! step has another window, and finds its blocks by adding the [`Place`] of its outer word to that
+//! of its window's word.
 
 use std::ops::{Add, Range};
 
+use crate::engine::compile::Heading;
 use crate::engine::patterns::Patterns;
 use crate::engine::shape::{self, Shape};
 
@@ -18,8 +20,15 @@ pub(super) struct Place {
     group: u32,
     block: u32,
     pub(super) ends: u8,
-    /// The loose ends before the reader's first slot, by which its patterns are rotated.
+    /// The loose ends that the table's patterns have before the reader's first slot.
     pub(super) shift: u8,
+}
+
+impl Place {
+    /// In this order, neighbours with as many ends have their blocks side by side.
+    pub(super) fn address(self) -> (u32, u32) {
+        (self.group, self.block)
+    }
 }
 
 impl Add for Place {
@@ -38,7 +47,10 @@ impl Add for Place {
 pub(super) struct Layout {
     pub(super) shape: Shape,
     window_len: usize,
-    pub(super) window_words: u32,
+    /// The slot from which patterns are read.
+    edge: usize,
+    /// The window's words in the order of their blocks, each with its ends.
+    block_order: Vec<(u32, u8)>,
     /// The number by which readers know the first slot.
     origin: usize,
     /// For each outer word, where its group starts, and where its row of `blocks` does.
@@ -55,21 +67,20 @@ impl Layout {
     /// of a table lacks some.
     pub(super) fn new(
         shape: Shape,
-        window_len: usize,
+        (window_len, heading): (usize, Heading),
         origin: usize,
         slab: Option<usize>,
         order: impl Iterator<Item = (u32, u8)>,
     ) -> Self {
-        let window = shape::ends_by_word(&shape.slots[..window_len]);
-        let mut blocks =
-            Vec::with_capacity((shape.slots.len() - window_len + 1) * (window.len() + 1));
-        for outer_ends in 0..=shape.slots.len() - window_len {
+        let window = heading.block_order(&shape.slots[..window_len]);
+        let mut blocks = vec![0; (shape.slots.len() - window_len + 1) * (window.len() + 1)];
+        for (outer_ends, row) in blocks.chunks_mut(window.len() + 1).enumerate() {
             let mut start = 0;
-            for &ends in &window {
-                blocks.push(start);
+            for &(word, ends) in &window {
+                row[word as usize] = start;
                 start += shape.block_len(outer_ends + usize::from(ends));
             }
-            blocks.push(start);
+            row[window.len()] = start;
         }
         let (mut groups, mut entries) =
             (vec![ABSENT; shape::word_count(&shape.slots[window_len..])], 0);
@@ -81,7 +92,8 @@ impl Layout {
         Self {
             shape,
             window_len,
-            window_words: window.len() as u32,
+            edge: heading.edge(window_len),
+            block_order: window,
             origin,
             groups,
             blocks,
@@ -92,15 +104,19 @@ impl Layout {
 
     /// Of the empty region, whose one entry is one.
     pub(super) fn empty() -> Self {
-        Self::new(Shape::default(), 0, 0, None, [(0, 0)].into_iter())
+        Self::new(Shape::default(), Default::default(), 0, None, [(0, 0)].into_iter())
     }
 
     /// Where the block of a word of this layout's own window starts in the group of an outer word.
-    /// The window's number of words gives the group's end.
     #[inline]
     pub(super) fn start(&self, group: u32, block: u32) -> usize {
         let (start, row) = self.groups[group as usize];
         start + self.blocks[row + block as usize]
+    }
+
+    /// The entries of an outer word.
+    pub(super) fn group(&self, group: u32) -> Range<usize> {
+        self.groups[group as usize].0..self.start(group, self.block_order.len() as u32)
     }
 
     #[inline]
@@ -118,16 +134,19 @@ impl Layout {
 
     /// The entries of each block of these groups that has any.
     pub(super) fn block_ranges(&self, groups: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let of_group = |&(start, row): &(usize, usize)| {
-            let bounds = self.blocks[row..=row + self.window_words as usize].windows(2);
-            bounds.map(move |bounds| start + bounds[0]..start + bounds[1])
+        let of_group = move |group: u32| {
+            let starts = self.block_order.iter().map(move |&(word, _)| self.start(group, word));
+            let ends = starts.clone().skip(1).chain([self.group(group).end]);
+            starts.zip(ends).map(|(start, end)| start..end)
         };
-        self.groups[groups].iter().flat_map(of_group).filter(|block| !block.is_empty())
+        (groups.start as u32..groups.end as u32)
+            .flat_map(of_group)
+            .filter(|block| !block.is_empty())
     }
 
     /// Where each block starts in a group with so many outer ends.
     pub(super) fn blocks(&self, outer_ends: usize) -> &[usize] {
-        &self.blocks[outer_ends * (self.window_words as usize + 1)..]
+        &self.blocks[outer_ends * (self.block_order.len() + 1)..]
     }
 
     /// The place of each letter of one slot, for a reader who starts at slot `start`.
@@ -142,14 +161,15 @@ impl Layout {
                 0
             }
         });
-        let slot = slots[index];
+        let from_edge = |index: usize| (index + slots.len() - self.edge) % slots.len();
+        let (slot, is_before) = (slots[index], from_edge(index) < from_edge(first));
         slot.letters().map(move |letter| {
             let (ends, letter) = (slot.ends(letter), u32::from(letter));
             Place {
                 group: group * letter,
                 block: block * letter,
                 ends,
-                shift: ends * u8::from(index < first),
+                shift: ends * u8::from(is_before),
             }
         })
     }

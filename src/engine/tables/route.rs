@@ -50,27 +50,39 @@ impl Route {
         spread: usize,
         slice: usize,
     ) -> Self {
-        let window = step.recipe.window.slots.len();
-        let outer = below.places(step.start, window..below.shape.slots.len());
+        let (window, len) = (step.recipe.window.slots.len(), below.shape.slots.len());
+        let heading = step.recipe.heading();
+        let edge = heading.edge(window);
+        let places = |slots: Range<usize>| {
+            below.places(step.start + edge, len - edge + slots.start..len - edge + slots.end)
+        };
+        let (inner, outer) = (places(0..window), places(window..len));
         let mut outer: Vec<Outer> = outer.into_iter().zip(0..).collect();
         if let Some(key) = &step.slice_key {
             let keys = shape::sums_by_word(step.outer_slots(), |slot| key[slot]);
             outer.retain(|&(_, word)| usize::from(keys[word as usize]) % SLICES == slice);
+        }
+        if below.entries > CACHED_ENTRIES {
+            outer.sort_unstable_by_key(|(place, _)| place.address());
         }
         let bundles = Bundles::new(outer, class, LANES / spread, |ends| {
             bundle::depth(&programs[ends % 2], ends)
         });
         let order = bundles.words.iter().map(|&(place, word)| (word, place.ends));
         let slab = step.slab.map(|entries| entries as usize);
-        let above =
-            Arc::new(Layout::new(step.shape.clone(), step.window_len, step.origin, slab, order));
-        Self { inner: below.places(step.start, 0..window), below, above, programs, bundles, spread }
+        let above = Arc::new(Layout::new(
+            step.shape.clone(),
+            (step.window_len, heading),
+            step.origin,
+            slab,
+            order,
+        ));
+        Self { inner, below, above, programs, bundles, spread }
     }
 
     /// The entries above that some consecutive words fill.
     pub(super) fn entries(&self, words: &[Outer]) -> Range<usize> {
-        self.above.start(words[0].1, 0)
-            ..self.above.start(words[words.len() - 1].1, self.above.window_words)
+        self.above.group(words[0].1).start..self.above.group(words[words.len() - 1].1).end
     }
 
     /// Which word of a pack a lane has.
@@ -206,7 +218,7 @@ impl<'a, const PARTS: usize> Streamer<'a, PARTS> {
         above: Vec<&'a mut [u32]>,
     ) -> Self {
         let first = route.entries(route.bundles.words(bundle)).start;
-        let targets = |pack| chunk.targets(pack, |(_, word)| route.above.start(word, 0) - first);
+        let targets = |pack| chunk.targets(pack, |(_, word)| route.above.group(word).start - first);
         let targets = route.bundles.packs(bundle).map(targets).collect();
         let reader = Reader::new(route, below, route.bundles.packs(bundle));
         let above = above.into_iter().map(sink).collect();

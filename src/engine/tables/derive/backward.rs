@@ -114,7 +114,7 @@ impl<const PARTS: usize> Ports<PARTS> for Backward<'_, '_, PARTS> {
                 }
             }
             Kind::Unlink(source, link) => {
-                let pairs = kernel.patterns.pairs(kernel.frame.ends(op.target), link);
+                let pairs = kernel.frame.pairs(kernel.patterns, op.target, link);
                 let base = op.base.map(|base| kernel.block(base));
                 kernel.add_pairs::<1>(target, base, kernel.block(source), pairs);
             }

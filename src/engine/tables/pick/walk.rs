@@ -20,7 +20,7 @@ pub(super) type Exit = (Option<usize>, Token);
 pub(super) struct Makers {
     /// For each size of register, the operation that writes each.
     ops: Vec<Vec<usize>>,
-    /// The words of the window after the step, in order, with their registers.
+    /// The words of the window after the step, in the table's order, with their registers.
     stores: Vec<(u32, Register)>,
 }
 
@@ -35,7 +35,6 @@ impl Makers {
                 _ => ops[op.target.ends as usize][op.target.index as usize] = index,
             }
         }
-        stores.sort_unstable_by_key(|store| store.0);
         Self { ops, stores }
     }
 }
@@ -88,7 +87,7 @@ impl<const PARTS: usize> Group<'_, PARTS> {
             Kind::Load(word) => return self.leave(word, entry, tokens),
             Kind::Add(source) => summands.push(plain(source)),
             Kind::Link(source, link) => {
-                let pairs = self.pass.workshop.patterns.pairs(self.frame.ends(source), link);
+                let pairs = self.frame.pairs(&self.pass.workshop.patterns, source, link);
                 let pairs = pairs.iter().filter(|pair| pair[1] as usize == entry);
                 summands
                     .extend(pairs.map(|pair| Summand { entry: pair[0] as usize, ..plain(source) }));
