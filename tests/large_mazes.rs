@@ -65,6 +65,34 @@ fn symmetric_case(seed: u64) -> (Maze, Question) {
     (maze, Question::between(src, image(src)))
 }
 
+/// Its ends lie on the border, near one corner of ground that is all but open.
+fn near_ends_case(seed: u64) -> (Maze, Question) {
+    let random = &mut ChaCha8Rng::seed_from_u64(seed);
+    let (rows, cols) = (random.random_range(12..16), random.random_range(8..11));
+    let src = Cell::new(0, random.random_range(1..cols));
+    let dst = Cell::new(random.random_range(0..4), 0);
+    let [wall, via] =
+        [0; 2].map(|_| Cell::new(random.random_range(1..rows), random.random_range(1..cols)));
+    let via = Vec::from_iter(random.random_bool(0.3).then_some(via));
+    let maze = Maze::from_fn(rows, cols, |cell| cell != wall || seed.is_multiple_of(2));
+    (maze, Question { via, ..Question::between(src, dst) })
+}
+
+/// One half of their plan holds both ends, and some paths never leave it.
+#[test]
+fn ends_near_each_other_have_the_counts_of_graphillion() {
+    let maze = Maze::from_fn(14, 10, |_| true);
+    for (dst, via, expected) in [
+        (Cell::new(0, 5), vec![], "6045049897326565814556727359"),
+        (Cell::new(2, 0), vec![], "6224882368734551777258166935"),
+        (Cell::new(3, 9), vec![Cell::new(12, 3)], "5268292902329207199363229995"),
+        (Cell::new(0, 0), vec![Cell::new(1, 1)], "7436202724641836949005188814"),
+    ] {
+        let question = Question { via, ..Question::between(Cell::new(0, 4), dst) };
+        assert_eq!(count(&maze, &question).to_string(), expected, "{question:?}");
+    }
+}
+
 #[test]
 fn a_symmetric_maze_has_the_counts_that_a_via_cell_in_one_half_gives() {
     for seed in 0..48 {
@@ -84,8 +112,12 @@ fn a_symmetric_maze_has_the_counts_that_a_via_cell_in_one_half_gives() {
 
 #[test]
 fn heat_is_the_count_via_the_cell_and_sums_to_the_lengths() {
-    for seed in 100..124 {
-        let (maze, question) = if seed < 116 { case(seed) } else { symmetric_case(seed) };
+    for seed in 100..130 {
+        let (maze, question) = match seed {
+            ..116 => case(seed),
+            116..124 => symmetric_case(seed),
+            124.. => near_ends_case(seed),
+        };
         let solver = Solver::new(&maze, &question).unwrap();
         let (heatmap, lengths) = (solver.heatmap().unwrap(), solver.lengths().unwrap());
         let cells =
@@ -181,8 +213,12 @@ fn no_answer_depends_on_threads_or_memory() {
 
 #[test]
 fn samples_are_simple_paths_between_the_ends() {
-    for seed in 200..232 {
-        let (maze, question) = if seed < 216 { case(seed) } else { symmetric_case(seed) };
+    for seed in 200..240 {
+        let (maze, question) = match seed {
+            ..216 => case(seed),
+            216..232 => symmetric_case(seed),
+            232.. => near_ends_case(seed),
+        };
         for path in Solver::new(&maze, &question).unwrap().samples(20, seed).unwrap() {
             let mut cells: Vec<Cell> = path.cells().collect();
             assert_eq!((cells[0], cells[cells.len() - 1]), (question.src, question.dst));

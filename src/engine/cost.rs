@@ -42,7 +42,7 @@ const HOLD: f32 = 8.0;
 /// Where the strand from an end of the path can meet a region's boundary.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Defect {
-    /// The region holds no end.
+    /// The region holds no end, or both, tied together.
     #[default]
     None,
     /// The boundary crosses the face of the end's tip, so the strand joins two boundary points.
@@ -110,10 +110,10 @@ impl Extent {
     }
 
     /// Of two tables, that with the higher claim is streamed past the other, which is compiled into
-    /// a program. A program has no place for a tip that `is_buried` by then.
-    pub(super) fn claim(&self, is_buried: bool) -> impl PartialOrd + use<> {
+    /// a program. A program has no place for a region that `hides_tip` by then.
+    pub(super) fn claim(&self, hides_tip: bool) -> impl PartialOrd + use<> {
         // The bits of positive floats sort as they do.
-        u64::from(is_buried) << 33 | u64::from(!self.is_leaf) << 32 | u64::from(self.root.to_bits())
+        u64::from(hides_tip) << 33 | u64::from(!self.is_leaf) << 32 | u64::from(self.root.to_bits())
     }
 
     fn size(&self) -> f32 {
@@ -163,14 +163,17 @@ impl Work {
         }
     }
 
-    pub(super) fn of_burial(buried: &Extent) -> Self {
-        Self { setup: EDGE_SETUP, per_plane: EDGE * buried.size() }
+    pub(super) fn of_hiding(after: &Extent) -> Self {
+        Self { setup: EDGE_SETUP, per_plane: EDGE * after.size() }
     }
 
     pub(super) fn of_closing(one: &Extent, other: &Extent, tips_share_a_face: bool) -> Self {
-        let both_exposed = one.defect == Defect::Exposed && other.defect == Defect::Exposed;
         let roots = ROOTS[one.width as usize];
-        let kind = if both_exposed && tips_share_a_face { Defect::Exposed } else { Defect::Buried };
+        let kind = match [one.defect, other.defect] {
+            [Defect::None, Defect::None] => Defect::None,
+            [Defect::Exposed, Defect::Exposed] if tips_share_a_face => Defect::Exposed,
+            _ => Defect::Buried,
+        };
         let size = (one.plain_root / roots[0] * roots[kind as usize]).powi(2);
         // Each entry meets more link patterns as the boundary grows.
         let per_plane = CLOSE * size * (1.0 + roots[3] / 16.0);

@@ -22,6 +22,10 @@ pub(super) enum Link {
     Cap(u8),
     /// Puts a new strand, with both its ends, before this position.
     Cup(u8),
+    /// A cap that does close the last strand to a loop, which finishes the path.
+    CapOrFinish(u8),
+    /// A cup that adds nothing to a finished path.
+    CupUnlessFinished(u8),
     /// Makes this end a tip inside the region.
     Bury(u8),
     /// Reads the pattern from this end on.
@@ -31,8 +35,8 @@ pub(super) enum Link {
 impl Link {
     pub(super) fn ends_after(self, ends: usize) -> usize {
         match self {
-            Self::Cap(_) => ends - 2,
-            Self::Cup(_) => ends + 2,
+            Self::Cap(_) | Self::CapOrFinish(_) => ends - 2,
+            Self::Cup(_) | Self::CupUnlessFinished(_) => ends + 2,
             Self::Bury(_) => ends - 1,
             Self::Rotate(_) => ends,
         }
@@ -40,16 +44,25 @@ impl Link {
 
     /// The same change, in patterns that have so many more ends at their start.
     pub(super) fn after(mut self, ends: u8) -> Self {
-        let (Self::Cap(at) | Self::Cup(at) | Self::Bury(at) | Self::Rotate(at)) = &mut self;
+        let (Self::Cap(at)
+        | Self::Cup(at)
+        | Self::CapOrFinish(at)
+        | Self::CupUnlessFinished(at)
+        | Self::Bury(at)
+        | Self::Rotate(at)) = &mut self;
         *at += ends;
         self
     }
 
     fn apply(self, bits: u64, ends: usize) -> Option<u64> {
         let (gone, mut mates) = match self {
-            Self::Cup(at) => return Some(bits & low_bits(at.into()) | (bits >> at << 2 | 1) << at),
+            Self::Cup(at) | Self::CupUnlessFinished(at) => {
+                return Some(bits & low_bits(at.into()) | (bits >> at << 2 | 1) << at);
+            }
             Self::Rotate(at) => return Some(rotated(bits, ends, at.into())),
-            Self::Cap(at) => ([at, (at + 1) % ends as u8], Mates::of(bits, ends)),
+            Self::Cap(at) | Self::CapOrFinish(at) => {
+                ([at, (at + 1) % ends as u8], Mates::of(bits, ends))
+            }
             Self::Bury(at) => ([at, at], Mates::of(bits, ends)),
         };
         let [one, other] = gone.map(|end| mates.0[end as usize]);
@@ -188,8 +201,10 @@ impl Patterns {
     pub(super) fn pairs(&self, ends: usize, link: Link) -> &[[u32; 2]] {
         let space = self.space(ends);
         let (at, kind) = match link {
-            Link::Cap(at) => (at, 0),
-            Link::Cup(at) => (at, 1),
+            Link::CapOrFinish(_) if ends == 2 => return &[[0, 0]],
+            Link::CupUnlessFinished(_) if ends == 0 => return &[],
+            Link::Cap(at) | Link::CapOrFinish(at) => (at, 0),
+            Link::Cup(at) | Link::CupUnlessFinished(at) => (at, 1),
             Link::Bury(at) => (at, 2),
             Link::Rotate(at) => (at, 3),
         };
@@ -201,6 +216,7 @@ impl Patterns {
     }
 
     /// For each pattern, its index as it reads from end `shift` on.
+    #[inline]
     pub(super) fn rotation(&self, ends: usize, shift: usize) -> &[u32] {
         let space = self.space(ends);
         space.rotations[shift].get_or_init(|| match shift {

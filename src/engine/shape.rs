@@ -70,18 +70,29 @@ pub(super) fn count_by_ends(slots: impl ExactSizeIterator<Item = [f64; 2]>) -> S
     words
 }
 
+/// The tips that a region holds but that are no slots.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) enum Hidden {
+    #[default]
+    None,
+    /// One, which is walled in. Any of the loose ends may be its strand.
+    Buried,
+    /// Both, tied together. The path has become a loop, which is finished when no end is loose.
+    Tied,
+}
+
 /// The slots round a boundary.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Shape {
     pub(super) slots: Slots,
-    /// Whether the region holds a tip that is no slot.
-    pub(super) buried: bool,
+    pub(super) hidden: Hidden,
 }
 
 impl Shape {
     /// The entries under a word: its link patterns, if its number of ends is possible at all.
     pub(super) fn block_len(&self, ends: usize) -> usize {
-        if (ends % 2 == 1) == self.buried { patterns::count(ends) } else { 0 }
+        let is_odd = self.hidden == Hidden::Buried;
+        if (ends % 2 == 1) == is_odd { patterns::count(ends) } else { 0 }
     }
 
     /// The most loose ends that a word can have.

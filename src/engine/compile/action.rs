@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::engine::plan::Post;
-use crate::engine::shape::{self, Shape, Slot, Slots};
+use crate::engine::shape::{self, Hidden, Shape, Slot, Slots};
 
 /// How the letters that two regions give a shared vertex combine; `None` where no path has both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,6 +53,8 @@ pub(super) enum Action {
     Glue(Gluing),
     /// Takes a tip off the boundary, because its face is about to be closed.
     Bury,
+    /// Takes both tips off the boundary, by tying them together.
+    Tie,
 }
 
 /// Glues a second region, the operand, to a run of slots.
@@ -106,6 +108,7 @@ impl Action {
         match self {
             Self::Glue(gluing) => gluing.rules.len(),
             Self::Bury => 1,
+            Self::Tie => 2,
         }
     }
 
@@ -117,7 +120,7 @@ impl Action {
                 |theirs| ours.letters().filter_map(|ours| rule.letter(ours, theirs)).count() as f64;
             [theirs.letters().filter(|&letter| letter != 1).map(meetings).sum(), meetings(1)]
         });
-        let own = Shape { slots: operand[run.len()..].into(), buried: false };
+        let own = Shape { slots: operand[run.len()..].into(), hidden: Hidden::None };
         shape::count_by_ends(shared)
             .iter()
             .enumerate()
@@ -134,8 +137,16 @@ impl Action {
         }
         window.slots.drain(at..at + self.consumed());
         window.slots.insert_from_slice(at, &self.produced());
-        window.buried |= *self == Self::Bury;
+        window.hidden = self.hides().unwrap_or(window.hidden);
         at
+    }
+
+    pub(super) fn hides(&self) -> Option<Hidden> {
+        match self {
+            Self::Glue(_) => None,
+            Self::Bury => Some(Hidden::Buried),
+            Self::Tie => Some(Hidden::Tied),
+        }
     }
 
     /// The slots that take the run's place.

@@ -10,10 +10,13 @@ use super::program::{Form, Kind, Op, Program, Register, Term};
 use super::step::Recipe;
 use super::transpose;
 use crate::engine::patterns::{Link, Patterns};
-use crate::engine::shape::{self, Shape, Slot};
+use crate::engine::shape::{self, Hidden, Shape, Slot};
 
 /// The value that holds a block; `None` if the block is zero or does not exist.
 type Block = Option<Register>;
+
+/// The cap and the cup at each position.
+type Links = [fn(u8) -> Link; 2];
 
 /// Writes a step's programs for an even and for an odd number of loose ends outside its window.
 pub(super) struct StepBuilder {
@@ -61,14 +64,19 @@ impl StepBuilder {
     pub(super) fn glue(&mut self, at: usize, action: &Action, diagrams: &Diagrams) {
         let first_weight = self.weights;
         self.weights += diagrams.weights;
+        let links: Links = match self.window.hidden {
+            Hidden::Tied => [Link::CapOrFinish, Link::CupUnlessFinished],
+            Hidden::None | Hidden::Buried => [Link::Cap, Link::Cup],
+        };
         self.rewrite(at, action, |writer, at, old, new| {
-            writer.glue(diagrams, first_weight, at, old, new)
+            writer.glue(diagrams, first_weight, (links, at), old, new)
         });
     }
 
-    pub(super) fn bury(&mut self, at: usize) {
-        self.rewrite(at, &Action::Bury, |writer, at, old, new| {
-            new[0] = old[0].map(|old| writer.link(None, old, Link::Bury(at)));
+    pub(super) fn hide(&mut self, at: usize, action: &Action) {
+        let link = if *action == Action::Tie { Link::CapOrFinish } else { Link::Bury };
+        self.rewrite(at, action, |writer, at, old, new| {
+            new[0] = old[0].map(|old| writer.link(None, old, link(at)));
         });
     }
 
@@ -153,7 +161,7 @@ pub(crate) fn closing_program(closing: &Closing, ends: usize, patterns: &Pattern
     let leaves: Vec<_> =
         facing.iter().map(|&(index, (bits, glued))| (index, halves.find(0, bits, glued))).collect();
     let input = writer.op(ends as u8, None, Kind::Load(0), 0);
-    let capped = writer.caps(&halves, 0, &[Some(input)]);
+    let capped = writer.caps(&halves, Link::Cap, &[Some(input)]);
     for (index, half) in leaves {
         capped[half].inspect(|&sum| writer.store(index, sum));
     }
@@ -182,11 +190,11 @@ impl Writer {
         &mut self,
         diagrams: &Diagrams,
         first_weight: u32,
-        at: u8,
+        ([cap, cup], at): (Links, u8),
         old: &[Block],
         new: &mut [Block],
     ) {
-        let capped = self.caps(&diagrams.old, at, old);
+        let capped = self.caps(&diagrams.old, |position| cap(at + position), old);
         let mut sums: SmallVec<[Block; 16]> = smallvec![None; diagrams.new.list.len()];
         for products in diagrams.products.chunk_by(|one, other| one.new == other.new) {
             let (mut sum, mut ends, mut due, first) = (None, 0, 0, self.program.terms.len() as u32);
@@ -211,7 +219,7 @@ impl Writer {
         for (index, half) in diagrams.new.list.iter().enumerate().rev() {
             match (sums[index], half.parent) {
                 (Some(sum), Some((parent, position))) => {
-                    sums[parent] = Some(self.link(sums[parent], sum, Link::Cup(at + position)));
+                    sums[parent] = Some(self.link(sums[parent], sum, cup(at + position)));
                 }
                 (sum, None) => new[half.word] = sum,
                 (None, _) => {}
@@ -220,13 +228,18 @@ impl Writer {
     }
 
     /// For each half, the block of its word with its strands tied.
-    fn caps(&mut self, halves: &Halves, at: u8, blocks: &[Block]) -> SmallVec<[Block; 16]> {
+    fn caps(
+        &mut self,
+        halves: &Halves,
+        cap: impl Fn(u8) -> Link,
+        blocks: &[Block],
+    ) -> SmallVec<[Block; 16]> {
         let mut capped = SmallVec::<[Block; 16]>::with_capacity(halves.list.len());
         for half in &halves.list {
             capped.push(match half.parent {
                 None => blocks[half.word],
                 Some((parent, position)) => {
-                    capped[parent].map(|block| self.link(None, block, Link::Cap(at + position)))
+                    capped[parent].map(|block| self.link(None, block, cap(position)))
                 }
             });
         }

@@ -13,6 +13,8 @@ pub(crate) struct Closing {
     pub(crate) starts: [usize; 2],
     /// Whether the second table was made as in a mirror, and so has them forwards.
     pub(crate) is_flipped: bool,
+    /// Whether one side holds both tips. The last loose end then stands in for each side's tip.
+    pub(super) is_tied: bool,
     pub(crate) rules: SmallVec<[Rule; 2]>,
     /// Whether one table serves for both sides, and they may be exchanged.
     pub(crate) is_symmetric: bool,
@@ -40,11 +42,10 @@ impl Closing {
 
     /// A pattern as the other side sees it, without the end that is a tip, and its number of ends.
     pub(super) fn half_diagram(&self, bits: u64, ends: usize) -> (u64, usize) {
-        let glued = ends - usize::from(ends.is_multiple_of(2));
-        match self.is_flipped {
-            true => (bits & low_bits(glued), glued),
-            false => (diagram::split(bits, ends, glued)[0], glued),
-        }
+        let glued = ends.saturating_sub(ends.is_multiple_of(2).into());
+        let reversed = if self.is_tied { ends } else { glued };
+        let facing = if self.is_flipped { bits } else { diagram::split(bits, ends, reversed)[0] };
+        (facing & low_bits(glued), glued)
     }
 
     /// Whether exchanging two equal sides with so many slots would give the same pairs of words.

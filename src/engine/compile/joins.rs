@@ -13,7 +13,7 @@ use super::tolls::{Purpose, TOLL, Tolls};
 use crate::census::Tally;
 use crate::engine::cost::{self, Work};
 use crate::engine::plan::{Graph, Plan, Post, Symmetry, Tree};
-use crate::engine::shape::Shape;
+use crate::engine::shape::{Hidden, Shape};
 
 /// Where a join finds the numbers to multiply by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,7 +98,7 @@ impl Joins {
             known_actions,
             known_ways,
         };
-        let [first, second] = tree.children(tree.root).expect("the root separates the ends");
+        let [first, second] = tree.children(tree.root).expect("the root joins two halves");
         let second = lowering.half(tree, second, *symmetry == Some(Symmetry::Mirror));
         let first = lowering.half(tree, first, false);
         let closing = lowering.close([first, second]);
@@ -136,8 +136,8 @@ impl Lowering<'_> {
 
     fn join(&mut self, sides: [Side; 2], toll: Option<u32>) -> Side {
         let runs = [0, 1].map(|side| sides[side].run_shared_with(&sides[1 - side]));
-        let claims = [0, 1]
-            .map(|side| sides[side].extent().claim(sides[side].buried || runs[side].encloses_tip));
+        let hides_tip = |side: usize| sides[side].hidden != Hidden::None || runs[side].encloses_tip;
+        let claims = [0, 1].map(|side| sides[side].extent().claim(hides_tip(side)));
         let ([first, second], [first_run, second_run]) = (sides, &runs);
         let (mut streamed, run, operand) = match claims[0] < claims[1] {
             true => (second, second_run, first),
@@ -151,7 +151,11 @@ impl Lowering<'_> {
         if runs.iter().any(|run| run.encloses_tip) {
             self.bury(&mut streamed);
         }
-        self.glue(streamed, operand, toll)
+        let mut union = self.glue(streamed, operand, toll);
+        if let Some(first) = union.pair_of_tips() {
+            self.hide_tips(&mut union, first, Action::Tie);
+        }
+        union
     }
 
     fn glue(&mut self, mut side: Side, mut other: Side, toll: Option<u32>) -> Side {
@@ -212,6 +216,7 @@ impl Lowering<'_> {
             tables,
             starts: [run.start, start.expect("both have the same vertices")],
             is_flipped,
+            is_tied: sides.iter().any(|side| side.hidden == Hidden::Tied),
             rules: self.rules(&run),
             is_symmetric: false,
             rebate: self.tolls.rebate,
@@ -252,11 +257,16 @@ impl Lowering<'_> {
     }
 
     fn bury(&mut self, side: &mut Side) {
-        let Some(tip) = side.tip() else { return };
-        side.boundary.rotate_left(tip);
-        side.boundary.remove(0);
-        side.buried = true;
-        self.add_node(side, tip, Action::Bury, [None; 2], Work::of_burial(&side.extent()));
+        if let Some(tip) = side.tip() {
+            self.hide_tips(side, tip, Action::Bury);
+        }
+    }
+
+    fn hide_tips(&mut self, side: &mut Side, first: usize, action: Action) {
+        side.boundary.rotate_left(first);
+        side.boundary.drain(..action.consumed());
+        side.hidden = action.hides().unwrap_or(side.hidden);
+        self.add_node(side, first, action, [None; 2], Work::of_hiding(&side.extent()));
     }
 
     fn rules(&self, run: &Run) -> SmallVec<[Rule; 2]> {

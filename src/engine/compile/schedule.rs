@@ -123,7 +123,7 @@ impl Schedule {
         let mut builder = StepBuilder::new(&step.recipe, loads_first);
         for &(at, index) in &step.recipe.actions {
             let Action::Glue(gluing) = &self.actions[index] else {
-                builder.bury(at);
+                builder.hide(at, &self.actions[index]);
                 continue;
             };
             let diagrams = || Diagrams::new(gluing, patterns);

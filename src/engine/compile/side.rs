@@ -6,7 +6,7 @@ use super::action::slot;
 use super::span::Span;
 use crate::engine::cost::{Defect, Extent};
 use crate::engine::plan::Post;
-use crate::engine::shape::{Shape, Slot};
+use crate::engine::shape::{Hidden, Shape, Slot};
 
 /// A region: its boundary in order, with `None` for a tip, and where its table comes from.
 #[derive(Default)]
@@ -15,7 +15,7 @@ pub(super) struct Side {
     /// Whether the boundary runs the other way round, as it would in a mirror.
     pub(super) is_flipped: bool,
     pub(super) source: Source,
-    pub(super) buried: bool,
+    pub(super) hidden: Hidden,
     pub(super) bits: f64,
     pub(super) span: Span,
 }
@@ -46,16 +46,23 @@ impl Side {
         self.boundary.iter().position(Option::is_none)
     }
 
+    /// The first of two tips. They lie in one face, and so side by side.
+    pub(super) fn pair_of_tips(&self) -> Option<usize> {
+        let len = self.boundary.len();
+        (0..len)
+            .find(|&slot| [slot, (slot + 1) % len].iter().all(|&it| self.boundary[it].is_none()))
+    }
+
     pub(super) fn shape(&self) -> Shape {
         let slots = self.boundary.iter().map(|post| post.map_or(Slot::Tip, slot)).collect();
-        Shape { slots, buried: self.buried }
+        Shape { slots, hidden: self.hidden }
     }
 
     pub(super) fn extent(&self) -> Extent {
         let posts = self.boundary.iter().flatten();
         let ternary = posts.clone().filter(|&&post| slot(post) == Slot::Ternary).count();
         let exposed = if self.tip().is_some() { Defect::Exposed } else { Defect::None };
-        let defect = if self.buried { Defect::Buried } else { exposed };
+        let defect = if self.hidden == Hidden::Buried { Defect::Buried } else { exposed };
         let is_leaf = matches!(self.source, Source::Leaf(_));
         Extent::new(posts.count(), ternary, defect, self.bits as f32, is_leaf)
     }

@@ -108,7 +108,7 @@ impl Step {
         let (shape, entries) = below.map_or((Shape::default(), 1.0), |(shape, entries)| {
             (shape.rotated(node.join.start), entries)
         });
-        let window = Shape { slots: shape.slots[..action.consumed()].into(), buried: shape.buried };
+        let window = Shape { slots: shape.slots[..action.consumed()].into(), hidden: shape.hidden };
         Self {
             below: node.join.below,
             start: node.join.start,
@@ -147,7 +147,9 @@ impl Step {
             [(0, self.window_len.max(ahead + run)), (behind, run.max(behind + self.window_len))];
         let nearer = if choices[0].1 <= choices[1].1 { choices[0] } else { choices[1] };
         let (left, window_len) = if nearer.1 <= len { nearer } else { (0, len) };
-        if !self.is_fusable || self.joins() == MOST_JOINS {
+        // A table with two tips is three times the size, and should never be written.
+        let is_urgent = *action == Action::Tie;
+        if !self.is_fusable || (self.joins() >= MOST_JOINS && !is_urgent) {
             return false;
         }
         let shape = self.shape.rotated((len - left) % len);
@@ -155,14 +157,16 @@ impl Step {
         let [window_words, outer_words] =
             [window, outer].map(|slots| shape::word_count(slots) as f64);
         let (entries, joins) = (entries.max(self.most_entries), self.joins() as f64 + 1.0);
-        if !cost::is_worth_fusing(
-            window_words,
-            outer_words,
-            joins,
-            entries,
-            lanes,
-            purpose.crowding(),
-        ) {
+        if !is_urgent
+            && !cost::is_worth_fusing(
+                window_words,
+                outer_words,
+                joins,
+                entries,
+                lanes,
+                purpose.crowding(),
+            )
+        {
             return false;
         }
 

@@ -57,7 +57,6 @@ pub(super) const MOST_BYTES_PER_LEAF: f64 = 1100.0;
 
 #[derive(Clone)]
 pub(super) struct Plan {
-    /// Its root separates the two pendants.
     pub(super) tree: Tree,
     /// What seems to take one side of the root to the other.
     pub(super) symmetry: Option<Symmetry>,
@@ -134,14 +133,17 @@ fn best_sweep(
         let Halves { leaves, symmetry } = Halves::new(stencil.graph, by_rows);
         if let Some(mut tree) = Forest::new(stencil, resources).sweep(&leaves, ceiling)? {
             let symmetry = symmetry.filter(|_| tree.separates_ends());
+            let tied = tree.with_tied_tips(stencil.graph);
             if symmetry.is_none() {
                 tree.root_between_ends(stencil);
             }
-            let mut sweep = Candidate::new(tree, symmetry, stencil);
-            if stencil.graph.is_open_ground() {
-                sweep.nanos *= OPEN_SWEEP_SHARE;
+            for tree in tied.into_iter().chain([tree]) {
+                let mut sweep = Candidate::new(tree, symmetry, stencil);
+                if stencil.graph.is_open_ground() {
+                    sweep.nanos *= OPEN_SWEEP_SHARE;
+                }
+                best = cheapest(best.into_iter().chain([sweep]));
             }
-            best = cheapest(best.into_iter().chain([sweep]));
         }
     }
     Ok(best)

@@ -45,11 +45,16 @@ impl Outline {
         (self.corners() + other.corners() - union.corners()) / 2
     }
 
+    /// Whether it holds this end, and the boundary crosses the face of its tip.
+    pub(super) fn exposes(&self, end: usize, graph: &Graph) -> bool {
+        self.ends >> end & 1 == 1 && self.rims[end] < graph.rims[end]
+    }
+
     fn with_extent(mut self, graph: &Graph, bits: f32, is_leaf: bool) -> Self {
-        let exposed = |end: usize| self.ends >> end & 1 == 1 && self.rims[end] < graph.rims[end];
         let defect = match self.ends {
             0 => Defect::None,
-            _ if exposed(0) || exposed(1) => Defect::Exposed,
+            0b11 if graph.tips_share_a_face() => Defect::None,
+            _ if self.exposes(0, graph) || self.exposes(1, graph) => Defect::Exposed,
             _ => Defect::Buried,
         };
         let ternary = self.totals as usize >> 8 & 0xff;

@@ -1,8 +1,11 @@
 //! The order in which regions are joined.
 
-use super::graph::Post;
+use super::graph::{Graph, Post};
 use super::region::{Region, Stencil};
 use crate::engine::cost::{self, Extent, Holding};
+
+/// The second tip must come in a region so narrow that one step can both add it and tie it.
+const WIDEST_TIP_REGION: usize = 3;
 
 #[derive(Clone)]
 pub(super) struct Node {
@@ -21,8 +24,8 @@ struct Half {
 
 /// A binary tree whose first nodes are the graph's leaves.
 ///
-/// A finished plan has one pendant under each child of its root, so no table holds both. The
-/// second child is made first.
+/// A finished plan has one pendant under each child of its root, or else both under the second,
+/// with their tips tied. The second child is made first.
 #[derive(Clone)]
 pub(crate) struct Tree {
     pub(super) nodes: Vec<Node>,
@@ -99,6 +102,22 @@ impl Tree {
     pub(super) fn separates_ends(&self) -> bool {
         self.children(self.root)
             .is_some_and(|[one, _]| self.region(one).outline.ends.count_ones() == 1)
+    }
+
+    /// The same tree as a finished plan, if one half holds both ends and can tie their tips.
+    pub(super) fn with_tied_tips(&self, graph: &Graph) -> Option<Self> {
+        let (half, other) = self.child_holding(self.root, 0b11)?;
+        let down = |&node: &u32| Some(self.child_holding(node, 0b11)?.0);
+        let fork = std::iter::successors(Some(half), down).last()?;
+        let is_narrow = |&child: &u32| self.region(child).outline.width() <= WIDEST_TIP_REGION;
+        let can_tie = graph.tips_share_a_face()
+            && self.region(fork).outline.exposes(0, graph)
+            && self.children(fork)?.iter().any(is_narrow);
+        can_tie.then(|| {
+            let mut tree = self.clone();
+            tree.nodes[self.root as usize].children = Some([other, half]);
+            tree
+        })
     }
 
     /// Keeps the cuts, and moves the root to the place on the way from pendant to pendant that

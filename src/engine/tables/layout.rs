@@ -8,7 +8,7 @@
 
 use std::ops::{Add, Range};
 
-use crate::engine::compile::Heading;
+use crate::engine::compile::{Heading, Step};
 use crate::engine::patterns::Patterns;
 use crate::engine::shape::{self, Shape};
 
@@ -65,11 +65,20 @@ pub(super) struct Layout {
 impl Layout {
     /// Groups lie in the `order` of these outer words, each given with its number of ends. A slice
     /// of a table lacks some.
-    pub(super) fn new(
+    pub(super) fn of_step(step: &Step, order: impl Iterator<Item = (u32, u8)>) -> Self {
+        let layout = Self::new(step.shape.clone(), step.window_len, step.recipe.heading(), order);
+        Self { origin: step.origin, slab: step.slab.map(|entries| entries as usize), ..layout }
+    }
+
+    /// Of the empty region, whose one entry is one.
+    pub(super) fn empty() -> Self {
+        Self::new(Shape::default(), 0, Heading::default(), [(0, 0)].into_iter())
+    }
+
+    fn new(
         shape: Shape,
-        (window_len, heading): (usize, Heading),
-        origin: usize,
-        slab: Option<usize>,
+        window_len: usize,
+        heading: Heading,
         order: impl Iterator<Item = (u32, u8)>,
     ) -> Self {
         let window = heading.block_order(&shape.slots[..window_len]);
@@ -94,17 +103,12 @@ impl Layout {
             window_len,
             edge: heading.edge(window_len),
             block_order: window,
-            origin,
+            origin: 0,
             groups,
             blocks,
             entries,
-            slab,
+            slab: None,
         }
-    }
-
-    /// Of the empty region, whose one entry is one.
-    pub(super) fn empty() -> Self {
-        Self::new(Shape::default(), Default::default(), 0, None, [(0, 0)].into_iter())
     }
 
     /// Where the block of a word of this layout's own window starts in the group of an outer word.
@@ -114,7 +118,7 @@ impl Layout {
         start + self.blocks[row + block as usize]
     }
 
-    /// The entries of an outer word.
+    /// The entries of an outer word. A row of `blocks` ends with their number.
     pub(super) fn group(&self, group: u32) -> Range<usize> {
         self.groups[group as usize].0..self.start(group, self.block_order.len() as u32)
     }

@@ -22,6 +22,9 @@ const CACHED_ENTRIES: usize = 1 << 17;
 /// By the end of so many entries of a block, the processor fetches ahead by itself.
 const PREFETCHED_ENTRIES: usize = 256;
 
+/// How many loads ahead to ask for a block.
+const PREFETCH_DISTANCE: usize = 2;
+
 /// An outer word: its place in the table below, and its number.
 pub(super) type Outer = (Place, u32);
 
@@ -51,12 +54,11 @@ impl Route {
         slice: usize,
     ) -> Self {
         let (window, len) = (step.recipe.window.slots.len(), below.shape.slots.len());
-        let heading = step.recipe.heading();
-        let edge = heading.edge(window);
-        let places = |slots: Range<usize>| {
-            below.places(step.start + edge, len - edge + slots.start..len - edge + slots.end)
-        };
-        let (inner, outer) = (places(0..window), places(window..len));
+        // Slots are counted round the boundary, from where the step reads its patterns.
+        let edge = step.recipe.heading().edge(window);
+        let [inner, outer] = [0..window, window..len].map(|Range { start, end }| {
+            below.places(step.start + edge, len - edge + start..len - edge + end)
+        });
         let mut outer: Vec<Outer> = outer.into_iter().zip(0..).collect();
         if let Some(key) = &step.slice_key {
             let keys = shape::sums_by_word(step.outer_slots(), |slot| key[slot]);
@@ -69,14 +71,7 @@ impl Route {
             bundle::depth(&programs[ends % 2], ends)
         });
         let order = bundles.words.iter().map(|&(place, word)| (word, place.ends));
-        let slab = step.slab.map(|entries| entries as usize);
-        let above = Arc::new(Layout::new(
-            step.shape.clone(),
-            (step.window_len, heading),
-            step.origin,
-            slab,
-            order,
-        ));
+        let above = Arc::new(Layout::of_step(step, order));
         Self { inner, below, above, programs, bundles, spread }
     }
 
@@ -140,7 +135,7 @@ pub(super) struct Reader<'a, const PARTS: usize> {
     route: &'a Route,
     below: &'a Sources<'a, PARTS>,
     packs: SmallVec<[[Place; LANES]; 4]>,
-    /// The loads after the next, if the table is too large to be in the cache.
+    /// The loads that are still to be prefetched, if the table is too large to be in the cache.
     later: &'a [u32],
 }
 
@@ -156,8 +151,10 @@ impl<'a, const PARTS: usize> Reader<'a, PARTS> {
         };
         let packs: SmallVec<[[Place; LANES]; 4]> = packs.map(places).collect();
         let loads = &route.programs[usize::from(packs[0][0].ends % 2)].loads;
-        let later =
-            loads.get(1..).filter(|_| route.below.entries > CACHED_ENTRIES).unwrap_or_default();
+        let later = loads
+            .get(PREFETCH_DISTANCE..)
+            .filter(|_| route.below.entries > CACHED_ENTRIES)
+            .unwrap_or_default();
         Self { route, below, packs, later }
     }
 

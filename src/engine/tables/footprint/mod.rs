@@ -153,7 +153,7 @@ impl<'a> Footprint<'a> {
         let [window, outer] = [&step.shape.slots[..step.window_len], step.outer_slots()];
         let [window_words, outer_words] =
             [window, outer].map(|slots| shape::word_count(slots) as f64);
-        let layout = 16.0 * outer_words + 8.0 * window_words * (outer.len() + 1) as f64;
+        let layout = 16.0 * outer_words + 8.0 * window_words * (outer.len() + 2) as f64;
         self.plane(step) * self.lanes.of(step).0 as f64 + Held::heap(layout)
     }
 

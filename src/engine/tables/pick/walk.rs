@@ -8,6 +8,7 @@ use super::factors::Factors;
 use super::token::{DONE, Token};
 use crate::engine::compile::{Kind, Program, Register};
 use crate::engine::numbers::{Digit, mul};
+use crate::engine::shape::Hidden;
 use crate::engine::tables::kernel::Frame;
 use crate::engine::tables::pass::Pass;
 use crate::engine::tables::route::{Outer, Route};
@@ -69,7 +70,8 @@ impl<const PARTS: usize> Group<'_, PARTS> {
         for tokens in tokens.chunk_by_mut(|one, other| one.entry == other.entry) {
             let (stores, entry) = (&self.makers.stores, tokens[0].entry);
             let store = &stores[stores.partition_point(|store| start(store) <= entry) - 1];
-            if self.frame.ends(store.1) == 0 {
+            // With no loose end there is no edge, unless a whole path lies below.
+            if self.frame.ends(store.1) == 0 && self.route.above.shape.hidden != Hidden::Tied {
                 tokens.iter_mut().for_each(|token| token.entry = DONE);
             } else {
                 self.walk(store.1, entry - start(store), tokens, exits);
