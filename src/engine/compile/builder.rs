@@ -80,7 +80,8 @@ impl StepBuilder {
         });
     }
 
-    /// The stores come last, in the table's order: memory is fastest when written in sequence.
+    /// The stores come last, in the table's order, because memory is fastest when written in
+    /// sequence. Only a frugal program has them earlier.
     pub(super) fn finish(self, form: Form) -> [Program; 2] {
         let mut programs = <[Program; 2]>::default();
         let order = self.heading.block_order(&self.window.slots);
@@ -92,6 +93,9 @@ impl StepBuilder {
                     let block = blocks[word as usize].unwrap_or_else(zero);
                     writer.store(word as usize, block);
                 }
+            }
+            if form == Form::Frugal {
+                writer.interleave();
             }
             writer.program.heading = self.heading;
             programs[parity] = writer.finish(form);
@@ -281,7 +285,7 @@ impl Writer {
     fn finish(self, form: Form) -> Program {
         let Self { program, dues } = self;
         let (program, values) = match form {
-            Form::Forward | Form::Traceable => (program, dues.len()),
+            Form::Forward | Form::Frugal | Form::Traceable => (program, dues.len()),
             Form::Backward => transpose::with_way_back(program, dues.len()),
         };
         program.allocated(values, form != Form::Traceable)

@@ -49,6 +49,8 @@ pub(crate) enum Kind {
 pub(crate) enum Form {
     /// The table after the step.
     Forward,
+    /// The same in fewer registers: each block is stored as soon as it is made.
+    Frugal,
     /// The same, with every value still in its register at the end.
     Traceable,
     /// The derivatives by the weights. It stores the adjoint of the table before the step.

@@ -29,8 +29,8 @@ pub(super) struct Pass<'a, const PARTS: usize> {
     pub(super) lanes: Lanes,
     pub(super) slabs: Arc<Slabs>,
     pub(super) inverses: Inverses,
-    /// For each recipe, forwards and for the way back.
-    compiled: Vec<[Mutex<Compiled>; 2]>,
+    /// For each recipe: forwards, frugal and for the way back.
+    compiled: Vec<[Mutex<Compiled>; 3]>,
     /// For each number of ends and each view.
     pub(super) closing_programs: Vec<[OnceLock<Program>; 2]>,
 }
@@ -44,7 +44,7 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
         lanes: Lanes,
     ) -> Self {
         let compiled =
-            |&uses_left| [0, 1].map(|_| Mutex::new(Compiled { uses_left, programs: None }));
+            |&uses_left| [(); 3].map(|()| Mutex::new(Compiled { uses_left, programs: None }));
         let compiled = schedule.recipe_uses.iter().map(compiled).collect();
         Self {
             workshop,
@@ -60,9 +60,13 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
     }
 
     pub(super) fn programs(&self, step: &Step, form: Form) -> Arc<[Program; 2]> {
-        let mut compiled = self.compiled[step.recipe_index][usize::from(form != Form::Forward)]
-            .lock()
-            .expect("no holder panics");
+        let [forward, frugal, back] = &self.compiled[step.recipe_index];
+        let compiled = match form {
+            Form::Forward => forward,
+            Form::Frugal => frugal,
+            Form::Traceable | Form::Backward => back,
+        };
+        let mut compiled = compiled.lock().expect("no holder panics");
         let compile = || Arc::new(self.schedule.programs(step, form, &self.workshop.patterns));
         let programs = compiled.programs.take().unwrap_or_else(compile);
         compiled.uses_left = compiled.uses_left.saturating_sub(1);

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::bundle::{self, Bundle, Bundles};
 use super::column::{Sink, Sources, Target, sink};
-use super::kernel::{Kernel, Ports};
+use super::kernel::{Frame, Kernel, Ports};
 use super::layout::{Layout, Place};
 use super::prefetch::prefetch;
 use super::table::Sheet;
@@ -73,6 +73,11 @@ impl Route {
         let order = bundles.words.iter().map(|&(place, word)| (word, place.ends));
         let above = Arc::new(Layout::of_step(step, order));
         Self { inner, below, above, programs, bundles, spread }
+    }
+
+    /// Whether the bundle's registers take so much memory that it needs a frugal program.
+    pub(super) fn is_crowded(&self, bundle: &Bundle) -> bool {
+        Frame::new(&self.programs[bundle.ends % 2], bundle.ends, 1).len > bundle::MOST_VECTORS
     }
 
     /// The entries above that some consecutive words fill.

@@ -10,7 +10,7 @@ use super::route::{Chunk, Route, Streamer};
 use super::table::{Sheet, Table};
 use super::vector::LANES;
 use super::weights::Weights;
-use crate::engine::compile::{Form, Operand, Step};
+use crate::engine::compile::{Form, Operand, Program, Step};
 use crate::engine::cost;
 use crate::error::Result;
 
@@ -32,6 +32,10 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         );
         let (below, weights) = prepared?;
         let route = Route::new(step, below.layout, programs, spread, slice);
+        // To compile a join of two large tables twice would cost more than its registers do.
+        let is_crowded = |bundle| step.joins() > 1 && route.is_crowded(bundle);
+        let frugal = route.bundles.list.first().is_some_and(is_crowded);
+        let frugal = frugal.then(|| self.programs(step, Form::Frugal));
         let mut sheets = below.sheets.into_iter();
         let with_sheets =
             |chunk: Chunk| (sheets.by_ref().take(chunk.planes.len()).collect(), chunk);
@@ -40,7 +44,9 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let chunks = self.workshop.resources.map(
             chunks,
             worth_threads,
-            |(sheets, chunk): (Vec<_>, _)| self.run_chunk(step, &route, &chunk, &sheets, &weights),
+            |(sheets, chunk): (Vec<_>, _)| {
+                self.run_chunk(step, (&route, frugal.as_deref()), &chunk, &sheets, &weights)
+            },
         )?;
         // What is left to report is the setup, and the planes that the slack saved.
         self.advance(
@@ -90,12 +96,15 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     fn run_chunk(
         &self,
         step: &Step,
-        route: &Route,
+        (route, frugal): (&Route, Option<&[Program; 2]>),
         chunk: &Chunk,
         below: &[Arc<Sheet<PARTS>>],
         weights: &[Weights<PARTS>],
     ) -> Result<Vec<Sheet<PARTS>>> {
-        let terms = self.terms(route, &self.weights(weights, chunk), chunk);
+        let weights = self.weights(weights, chunk);
+        let with_terms = |programs| (programs, self.terms(programs, &weights, chunk));
+        let (usual, frugal) = (with_terms(&route.programs), frugal.map(with_terms));
+        drop(weights);
         let mut above = self.sheets(&route.above, chunk.planes.len())?;
 
         let mut rest: SmallVec<[&mut [u32]; LANES]> =
@@ -109,7 +118,9 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let worth_threads = cost::is_worth_threads(step.work, planes);
         let resources = self.workshop.resources;
         resources.map(tasks.collect(), worth_threads, |(bundle, entries, above)| {
-            let (program, terms) = (&route.programs[bundle.ends % 2], &terms[bundle.ends % 2]);
+            let (programs, terms) =
+                frugal.as_ref().filter(|_| route.is_crowded(bundle)).unwrap_or(&usual);
+            let (program, terms) = (&programs[bundle.ends % 2], &terms[bundle.ends % 2]);
             let frame = &Frame::new(program, bundle.ends, bundle.packs.len());
             let ports = &mut Streamer::new(route, chunk, bundle, &sources, above);
             self.workshop.with_scratch(frame.len, |scratch| {

@@ -4,10 +4,11 @@ use fearless_simd::dispatch;
 
 use super::kernel::Terms;
 use super::pass::Pass;
-use super::route::{Chunk, Route};
+use super::route::Chunk;
 use super::table::Table;
 use super::vector::{Field, LANES, Value, Vector};
 use crate::census::Tally;
+use crate::engine::compile::Program;
 use crate::engine::cost;
 
 /// Where some of a step's weights come from.
@@ -44,14 +45,14 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         weights
     }
 
-    /// Of each of the route's programs, with the chunk's weights.
+    /// Of each of a step's programs, with the chunk's weights.
     pub(super) fn terms(
         &self,
-        route: &Route,
+        programs: &[Program; 2],
         weights: &[Value<PARTS>],
         chunk: &Chunk,
     ) -> [Terms<PARTS>; 2] {
-        let terms = |parity: usize| Terms::new(&route.programs[parity], weights, chunk.one());
+        let terms = |parity: usize| Terms::new(&programs[parity], weights, chunk.one());
         let is_large = weights.len() as f64 >= cost::LARGE_OPERAND;
         self.workshop.resources.join(is_large, || terms(0), || terms(1)).into()
     }

@@ -45,7 +45,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         adjoint_below: &mut [Sheet<PARTS>],
     ) -> Result<Vec<Value<PARTS>>> {
         let (terms, [below, above]) =
-            (self.terms(route, &weights, chunk), sheets.map(|it| chunk.sources(it)));
+            (self.terms(&route.programs, &weights, chunk), sheets.map(|it| chunk.sources(it)));
         let mut derivatives = weights;
         derivatives.fill([Vector::default(); PARTS]);
         let adjoint_below = &Vec::from_iter(adjoint_below.iter_mut().flatten().map(|it| sink(it)));

@@ -21,7 +21,7 @@ const SMALL: f64 = 5e5;
 impl Footprint<'_> {
     pub(super) fn step_workspace(&self, step: &Step, form: Form) -> f64 {
         let (planes, spread) = match (form, self.lanes.of(step), self.lanes.range.len()) {
-            (Form::Forward, forward, _) => forward,
+            (Form::Forward | Form::Frugal, forward, _) => forward,
             (Form::Traceable, (planes, _), _) => (planes, lanes::spread_for_picks(planes)),
             (Form::Backward, _, all) => (all, lanes::spread(step, all)),
         };
@@ -29,7 +29,7 @@ impl Footprint<'_> {
             (planes.div_ceil(spread) as f64, shape::word_count(step.outer_slots()) as f64);
         // The chunks whose weights are held at once, the frames, and the program's length.
         let (chunks, frames, length) = match form {
-            Form::Forward => {
+            Form::Forward | Form::Frugal => {
                 let chunks = if step.is_streamed() { 1.0 } else { self.threads.min(all_chunks) };
                 (chunks, self.threads.min(chunks * outer_words), 1.0)
             }

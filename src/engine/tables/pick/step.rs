@@ -45,7 +45,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let route =
             Route::new(step, below.layout.clone(), self.programs(step, Form::Traceable), spread, 0);
         let with_terms = |chunk: Chunk| {
-            let terms = self.terms(&route, &self.weights(&sources, &chunk), &chunk);
+            let terms = self.terms(&route.programs, &self.weights(&sources, &chunk), &chunk);
             (chunk, terms)
         };
         let has_tokens = |&word: &Outer| {
