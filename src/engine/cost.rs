@@ -121,7 +121,7 @@ impl Extent {
     }
 
     fn planes(&self) -> f32 {
-        self.bits / BITS_PER_PLANE + 0.7
+        mean_planes(self.bits)
     }
 }
 
@@ -222,6 +222,11 @@ pub(super) fn planes(bits: f64) -> usize {
     ((bits + SPARE_BITS) / f64::from(BITS_PER_PLANE)).ceil() as usize
 }
 
+/// The same without its steps, for numbers whose length is only roughly known.
+pub(super) fn mean_planes(bits: f32) -> f32 {
+    bits / BITS_PER_PLANE + 0.7
+}
+
 /// Whether to widen a step's window to so many words rather than begin another step. A program for
 /// a pass back takes `crowding` times the cache.
 pub(super) fn is_worth_fusing(
@@ -234,7 +239,9 @@ pub(super) fn is_worth_fusing(
 ) -> bool {
     let saves_time =
         f64::from(WORD) * window_words <= f64::from(SETUP) + entries * lanes * f64::from(PASS);
-    let stays_in_cache = crowding * entries / outer_words <= 10_000.0;
+    // For a table far larger than any cache, fewer passes are worth larger registers.
+    let most_in_group = if outer_words >= 2048.0 { 40_000.0 } else { 10_000.0 };
+    let stays_in_cache = crowding * entries / outer_words <= most_in_group;
     let fills_vectors = entries < 20_000.0 || outer_words * lanes.min(8.0) >= 256.0;
     let program_stays_small = window_words * joins <= 16_000.0;
     saves_time && stays_in_cache && fills_vectors && program_stays_small

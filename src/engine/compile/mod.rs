@@ -1,15 +1,16 @@
 //! Turns a plan into work for the tables.
 //!
 //! ```text
-//! regions ──joins──▶ joins by position ──schedule──▶ fused steps ──builder──▶ block operations
+//! regions ──joins──▶ joins by position ──fusion──▶ steps ──builder──▶ block operations
 //! ```
 //!
-//! `tail` and `slabs` then choose how the steps' tables share memory.
+//! `schedule` orders the steps. `tail` and `slabs` then choose how their tables share memory.
 
 mod action;
 mod builder;
 mod closing;
 mod diagram;
+mod fusion;
 mod heading;
 mod joins;
 mod omissions;

@@ -1,4 +1,4 @@
-//! Fuses a plan's joins into steps, and orders the steps.
+//! A plan's steps in order, with their programs.
 
 use std::sync::OnceLock;
 
@@ -8,6 +8,7 @@ use super::action::Action;
 use super::builder::StepBuilder;
 use super::closing::Closing;
 use super::diagram::{self, Diagrams};
+use super::fusion::Fusion;
 use super::joins::Joins;
 use super::omissions::Omissions;
 use super::program::{Form, Program};
@@ -19,9 +20,6 @@ use crate::engine::cost;
 use crate::engine::patterns::Patterns;
 use crate::engine::plan::{Effort, Graph, Plan};
 use crate::engine::shape::{self, Shape};
-
-/// A larger operand is worth a step of its own.
-const MOST_FUSED_OPERAND: f64 = 40.0;
 
 /// A table with fewer entries is in the cache whatever the order of work.
 const SNUG_TABLE: f64 = 1000.0;
@@ -60,39 +58,11 @@ impl Schedule {
         lanes_per_residue: f64,
     ) -> Self {
         let Joins { nodes, actions, mut closing, omissions } = Joins::new(graph, plan, purpose);
-        let mut readers = vec![0; nodes.len()];
-        closing.tables.iter().for_each(|&read| readers[read] += 1);
-        for (index, node) in nodes.iter().enumerate().rev() {
-            if readers[index] > 0 {
-                node.join.inputs().for_each(|read| readers[read] += 1);
-            }
-        }
-
-        let entries: Vec<f64> = nodes.iter().map(|node| node.shape.entries()).collect();
-        let mut steps: Vec<Step> = Vec::new();
-        let mut step_of = vec![usize::MAX; nodes.len()];
-        for (index, node) in nodes.iter().enumerate().filter(|node| readers[node.0] > 0) {
-            let action = &actions[node.join.action];
-            let operand_entries =
-                node.join.operand.map_or(0.0, |it| it.table().map_or(1.0, |table| entries[table]));
-            let is_small = operand_entries <= MOST_FUSED_OPERAND;
-            let lanes = lanes_per_residue * cost::planes(node.bits) as f64;
-            let open = node.join.below.filter(|&below| readers[below] == 1 && is_small);
-            let fused = open.map(|below| step_of[below]).filter(|&step: &usize| {
-                steps[step].make_room(node.join.start, action, entries[index], lanes, purpose)
-            });
-            let step = fused.unwrap_or_else(|| {
-                let below = node.join.below.map(|below| (&nodes[below].shape, entries[below]));
-                steps.push(Step::new(node, action, below));
-                steps.len() - 1
-            });
-            steps[step].push(node, index, action, entries[index]);
-            steps[step].is_fusable &= is_small;
-            steps[step].operand_entries += operand_entries;
-            step_of[index] = step;
-        }
+        let mut steps =
+            Fusion::new((&nodes, &actions), &closing, purpose, lanes_per_residue).steps();
 
         // So far tables are known by their nodes.
+        let mut step_of = vec![usize::MAX; nodes.len()];
         steps.sort_unstable_by_key(|step| step.last_node);
         steps.iter().enumerate().for_each(|(index, step)| step_of[step.last_node] = index);
         steps.iter_mut().for_each(|step| step.renumber_inputs(&step_of));
