@@ -8,6 +8,7 @@ fn prints_the_count_and_nothing_else() {
         assert_eq!(run.answer(), "4\n");
     }
     assert_eq!(run("count --moves R,d", MAZE).answer(), "3\n");
+    assert_eq!(run("count --start 0,0 --to 0,0", MAZE).answer(), "1\n");
     assert_eq!(run("count --json", MAZE).answer(), "{\"count\":\"4\"}\n");
 }
 

@@ -23,14 +23,14 @@ pub struct Source {
     ///
     /// By default the file's mark (S or A), else the first of two gaps in a picture's border, else
     /// the top-left cell.
-    #[arg(long, value_name = "R,C", allow_hyphen_values = true)]
+    #[arg(long, aliases = ["start", "from"], value_name = "R,C", allow_hyphen_values = true)]
     src: Option<End>,
 
     /// Where paths end: ROW,COL from 0, or a symbol that stands once in the maze
     ///
     /// By default the file's mark (E, G, F or B), else the second of two gaps in a picture's
     /// border, else the bottom-right cell.
-    #[arg(long, value_name = "R,C", allow_hyphen_values = true)]
+    #[arg(long, aliases = ["end", "to"], value_name = "R,C", allow_hyphen_values = true)]
     dst: Option<End>,
 
     /// These symbols (comma-separated) are open, and all others are walls: --open 0 if 0 is floor
