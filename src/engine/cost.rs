@@ -239,8 +239,9 @@ pub(super) fn is_worth_fusing(
 ) -> bool {
     let saves_time =
         f64::from(WORD) * window_words <= f64::from(SETUP) + entries * lanes * f64::from(PASS);
-    // For a table far larger than any cache, fewer passes are worth larger registers.
-    let most_in_group = if outer_words >= 2048.0 { 40_000.0 } else { 10_000.0 };
+    // For a total's tables far larger than any cache, fewer passes are worth larger registers.
+    let is_vast = outer_words >= 2048.0 && crowding <= 1.0;
+    let most_in_group = if is_vast { 40_000.0 } else { 10_000.0 };
     let stays_in_cache = crowding * entries / outer_words <= most_in_group;
     let fills_vectors = entries < 20_000.0 || outer_words * lanes.min(8.0) >= 256.0;
     let program_stays_small = window_words * joins <= 16_000.0;

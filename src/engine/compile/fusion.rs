@@ -9,11 +9,14 @@ use super::action::Action;
 use super::closing::Closing;
 use super::joins::Node;
 use super::step::Step;
+use super::tail;
 use super::tolls::Purpose;
 use crate::engine::cost;
 
 /// A larger operand is worth a step of its own.
 const MOST_FUSED_OPERAND: f64 = 40.0;
+/// To hold a table that could have been made in slices is as bad as so many passes over it.
+const PASSES_FOR_HOLDING: f64 = 10.0;
 
 /// The node with which a step should end.
 struct Stop {
@@ -25,6 +28,7 @@ struct Stop {
 pub(super) struct Fusion<'a> {
     nodes: &'a [Node],
     actions: &'a [Action],
+    halves: [usize; 2],
     purpose: Purpose,
     lanes_per_residue: f64,
     entries: Vec<f64>,
@@ -46,7 +50,15 @@ impl<'a> Fusion<'a> {
             }
         }
         let entries = nodes.iter().map(|node| node.shape.entries()).collect();
-        Self { nodes, actions, purpose, lanes_per_residue, entries, readers }
+        Self {
+            nodes,
+            actions,
+            halves: closing.tables,
+            purpose,
+            lanes_per_residue,
+            entries,
+            readers,
+        }
     }
 
     /// In no order. They know their tables by node.
@@ -60,9 +72,9 @@ impl<'a> Fusion<'a> {
         let (mut steps, mut is_done) = (Vec::new(), vec![false; self.nodes.len()]);
         for first in (0..self.nodes.len()).filter(|&index| self.readers[index] > 0) {
             if !is_done[first] {
-                steps.push(self.grow(first, &next, |last| {
-                    is_done[last] = true;
-                    stops.get(&first).is_none_or(|stop| stop.last != last)
+                steps.push(self.grow(first, &next, |step| {
+                    is_done[step.last_node] = true;
+                    stops.get(&first).is_none_or(|stop| stop.last != step.last_node)
                 }));
             }
         }
@@ -79,11 +91,10 @@ impl<'a> Fusion<'a> {
                 continue;
             }
             let mut best = Stop { last: first, traffic: f64::MAX };
-            self.grow(first, next, |last| {
+            self.grow(first, next, |step| {
+                let last = step.last_node;
                 let later = next[last].and_then(|next| stops.get(&next));
-                let planes = f64::from(cost::mean_planes(self.nodes[last].bits as f32));
-                let traffic =
-                    (read + self.entries[last]) * planes + later.map_or(0.0, |stop| stop.traffic);
+                let traffic = self.traffic(read, step) + later.map_or(0.0, |stop| stop.traffic);
                 if traffic <= best.traffic {
                     best = Stop { last, traffic };
                 }
@@ -94,12 +105,21 @@ impl<'a> Fusion<'a> {
         stops
     }
 
-    /// The step from node `first` on, for as long as there is room and it `goes_on` after a node.
+    /// What a step costs if it reads so many entries and stops here.
+    fn traffic(&self, read: f64, step: &Step) -> f64 {
+        let wants_slices =
+            self.purpose.is_total() && self.halves.contains(&step.last_node) && step.entries > read;
+        let is_held = wants_slices && !tail::leaves_a_key(step);
+        let written = step.entries * if is_held { PASSES_FOR_HOLDING } else { 1.0 };
+        (read + written) * f64::from(cost::mean_planes(step.bits as f32))
+    }
+
+    /// The step from node `first` on, for as long as there is room and it `goes_on`.
     fn grow(
         &self,
         first: usize,
         next: &[Option<usize>],
-        mut goes_on: impl FnMut(usize) -> bool,
+        mut goes_on: impl FnMut(&Step) -> bool,
     ) -> Step {
         let join =
             |index: usize| (&self.nodes[index], &self.actions[self.nodes[index].join.action]);
@@ -111,7 +131,7 @@ impl<'a> Fusion<'a> {
             let (node, action) = join(index);
             step.push(node, index, action, self.entries[index]);
             step.operand_entries += self.operand_entries(index);
-            let (true, Some(after)) = (goes_on(index), next[index]) else { return step };
+            let (true, Some(after)) = (goes_on(&step), next[index]) else { return step };
             let (node, action) = join(after);
             let lanes = self.lanes_per_residue * cost::planes(node.bits) as f64;
             if !step.make_room(node.join.start, action, self.entries[after], lanes, self.purpose) {

@@ -30,6 +30,11 @@ struct Candidate {
     outer: Vec<Option<usize>>,
 }
 
+/// Whether enough slots for a key are sure to lie outside the windows of two last steps like this.
+pub(super) fn leaves_a_key(step: &Step) -> bool {
+    step.outer_slots().len() >= step.window_len + LEAST_KEY_SLOTS
+}
+
 /// Gives keys to the steps whose slices leave the least to hold.
 pub(super) fn choose_slices(steps: &mut [Step], closing: &Closing, readers: &[usize]) {
     let [ours, theirs] = [0, 1].map(|side| candidates(steps, closing, readers, side));
