@@ -222,7 +222,7 @@ pub(super) fn planes(bits: f64) -> usize {
     ((bits + SPARE_BITS) / f64::from(BITS_PER_PLANE)).ceil() as usize
 }
 
-/// The same without its steps, for numbers whose length is only roughly known.
+/// The same on average, for numbers whose length is only roughly known.
 pub(super) fn mean_planes(bits: f32) -> f32 {
     bits / BITS_PER_PLANE + 0.7
 }
@@ -239,7 +239,7 @@ pub(super) fn is_worth_fusing(
 ) -> bool {
     let saves_time =
         f64::from(WORD) * window_words <= f64::from(SETUP) + entries * lanes * f64::from(PASS);
-    // For a total's tables far larger than any cache, fewer passes are worth larger registers.
+    // Far beyond any cache, fewer passes are worth larger registers, unless those are crowded.
     let is_vast = outer_words >= 2048.0 && crowding <= 1.0;
     let most_in_group = if is_vast { 40_000.0 } else { 10_000.0 };
     let stays_in_cache = crowding * entries / outer_words <= most_in_group;

@@ -151,8 +151,24 @@ impl<'a> Preparer<'a> {
         if let Some(plan) = self.plans().get(&core.entrance()).cloned() {
             return Ok((graph, plan));
         }
-        let plan = plan::plan(&graph, repeats, resources)?;
-        Ok((graph, plan.ok_or_else(|| self.out_of_reach())?))
+        let plan = plan::plan(&graph, repeats, resources)?.ok_or_else(|| self.out_of_reach())?;
+        let plan = if goal == Goal::Total { self.suit_budget(&graph, plan)? } else { plan };
+        Ok((graph, plan))
+    }
+
+    /// Ends that are tied save digits but cost memory, so a tight budget may do better without.
+    fn suit_budget(&self, graph: &Graph, plan: Plan) -> Result<Plan> {
+        let Some(untied) = plan.untied(graph) else { return Ok(plan) };
+        let measure =
+            if let Measure::UpTo(_) = self.measure { Measure::Count } else { self.measure };
+        let price = |plan: &Plan| {
+            let schedule = self.schedule(graph, plan, Goal::Total)?;
+            let coding = Coding::new(measure, schedule.closing.bits, self.moduli);
+            let passes = self.passes(Goal::Total, graph.core, &schedule, &coding);
+            let fits = self.workshop.resources.fits(passes.bytes);
+            Ok((if fits { 0.0 } else { passes.bytes }, passes.seconds))
+        };
+        Ok(if price(&untied)? < price(&plan)? { untied } else { plan })
     }
 
     /// A pass back comes after a total, so this fails at once if even its least coding cannot fit.

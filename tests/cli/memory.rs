@@ -19,6 +19,13 @@ fn less_memory_takes_more_passes_to_the_same_count() {
 }
 
 #[test]
+fn ends_near_each_other_hold_only_one_table_where_two_would_not_fit() {
+    let count = "count --dst 0,2 --mod 1000000007 --threads 1";
+    let tight = run(&format!("{count} --memory 50MB"), &open(17, 17));
+    assert_eq!(tight.answer(), run(count, &open(17, 17)).answer());
+}
+
+#[test]
 fn a_count_that_cannot_fit_is_refused_with_remedies() {
     let words = ["this needs", "the budget is 1.0 MB", "--limit", "--moves", "--length shortest"];
     run("count --memory 1MB", &open(16, 16)).fails(3, &words);

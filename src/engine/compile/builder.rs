@@ -28,8 +28,8 @@ pub(super) struct StepBuilder {
 }
 
 impl StepBuilder {
-    /// Unless all `loads_first`, it starts with the words that differ only where the joins begin, so
-    /// that work on them can start at once.
+    /// With `loads_first`, all loads precede all work. Otherwise the words that differ only where
+    /// the joins begin are loaded together, so that work on them can start at once.
     pub(super) fn new(recipe: &Recipe, loads_first: bool) -> Self {
         let (window, heading) = (&recipe.window, recipe.heading());
         let reversed = |word: usize| {
@@ -74,14 +74,18 @@ impl StepBuilder {
     }
 
     pub(super) fn hide(&mut self, at: usize, action: &Action) {
-        let link = if *action == Action::Tie { Link::CapOrFinish } else { Link::Bury };
+        let link = match action {
+            Action::Tie => Link::CapOrFinish,
+            Action::Bury => Link::Bury,
+            Action::Glue(_) => unreachable!("a gluing hides no tip"),
+        };
         self.rewrite(at, action, |writer, at, old, new| {
             new[0] = old[0].map(|old| writer.link(None, old, link(at)));
         });
     }
 
     /// The stores come last, in the table's order, because memory is fastest when written in
-    /// sequence. Only a frugal program has them earlier.
+    /// sequence. A frugal program stores each block as soon as it is made.
     pub(super) fn finish(self, form: Form) -> [Program; 2] {
         let mut programs = <[Program; 2]>::default();
         let order = self.heading.block_order(&self.window.slots);

@@ -40,9 +40,11 @@ impl Closing {
         std::iter::successors(diagram::last_cap(half, glued), undo).map(|(_, at)| Link::Cap(at))
     }
 
-    /// A pattern as the other side sees it, without the end that is a tip, and its number of ends.
+    /// A pattern as the other side sees it, without the end that is or stands for a tip, and its
+    /// number of ends. Only a finished loop has no end at all.
     pub(super) fn half_diagram(&self, bits: u64, ends: usize) -> (u64, usize) {
         let glued = ends.saturating_sub(ends.is_multiple_of(2).into());
+        // A true tip stays last on both sides, but a stand-in is reversed with the other ends.
         let reversed = if self.is_tied { ends } else { glued };
         let facing = if self.is_flipped { bits } else { diagram::split(bits, ends, reversed)[0] };
         (facing & low_bits(glued), glued)

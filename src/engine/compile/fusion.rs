@@ -61,7 +61,7 @@ impl<'a> Fusion<'a> {
         }
     }
 
-    /// In no order. They know their tables by node.
+    /// They know their tables by node.
     pub(super) fn steps(&self) -> Vec<Step> {
         let mut next = vec![None; self.nodes.len()];
         for index in (0..self.nodes.len()).filter(|&index| self.readers[index] > 0) {
@@ -81,8 +81,8 @@ impl<'a> Fusion<'a> {
         steps
     }
 
-    /// Where a step that begins with a large table should stop, so that the least passes through
-    /// memory from there to the end of its chain.
+    /// Where a step that begins with a large table should stop, for the least memory traffic
+    /// from there to the end of its chain.
     fn stops(&self, next: &[Option<usize>]) -> FxHashMap<usize, Stop> {
         let mut stops = FxHashMap::<usize, Stop>::default();
         for (first, node) in self.nodes.iter().enumerate().rev() {

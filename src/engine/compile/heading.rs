@@ -30,6 +30,7 @@ impl Heading {
 
     /// The words of a window in the order in which their blocks lie, each with its loose ends.
     pub(crate) fn block_order(self, window: &[Slot]) -> Vec<(u32, u8)> {
+        // The next step keeps the leading slot's letter apart. Words already sort by their first.
         let last_letters = match (self, window.last()) {
             (Self::Rightwards, Some(&slot)) => slot as u32,
             _ => 1,

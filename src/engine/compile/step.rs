@@ -26,6 +26,7 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
+    /// Joins that begin at the window's first slot can only move away from it.
     pub(crate) fn heading(&self) -> Heading {
         match self.actions[..] {
             [(0, _), _, ..] if !self.is_whole => Heading::Rightwards,
@@ -147,7 +148,7 @@ impl Step {
             [(0, self.window_len.max(ahead + run)), (behind, run.max(behind + self.window_len))];
         let nearer = if choices[0].1 <= choices[1].1 { choices[0] } else { choices[1] };
         let (left, window_len) = if nearer.1 <= len { nearer } else { (0, len) };
-        // A table with two tips is three times the size, and should never be written.
+        // A table with two tips is three times the size, so the tie comes at once if it can.
         let is_urgent = *action == Action::Tie;
         if !self.is_fusable || (self.joins() >= MOST_JOINS && !is_urgent) {
             return false;

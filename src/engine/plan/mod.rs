@@ -45,6 +45,8 @@ const FIRST_MOVES_PER_LEAF: usize = 16;
 const TWINS_SHARE: f64 = 0.55;
 /// Of a sweep's time on open ground, where few edges have weights and half of the joins fall away.
 const OPEN_SWEEP_SHARE: f64 = 0.5;
+/// The tables of a narrower cut take less memory than the program does.
+const LEAST_WIDE_CUT: usize = 13;
 /// No annealing brings a plan this slow within reach.
 const HOPELESS_NANOS: f64 = 1e22;
 /// Graphs with many times this many leaves are first tested on a sample of this size.
@@ -61,6 +63,19 @@ pub(super) struct Plan {
     /// What seems to take one side of the root to the other.
     pub(super) symmetry: Option<Symmetry>,
     pub(super) effort: Effort,
+}
+
+impl Plan {
+    /// The same cuts with one end in each half, if this plan ties them and has large tables. That
+    /// has longer numbers, but one half may be small, and so each residue takes less memory.
+    pub(super) fn untied(&self, graph: &Graph) -> Option<Self> {
+        let [half, _] = self.tree.children(self.tree.root)?;
+        (!self.tree.separates_ends() && self.tree.posts(half).len() >= LEAST_WIDE_CUT).then(|| {
+            let mut plan = self.clone();
+            plan.tree.root_between_ends(&mut Stencil::new(graph));
+            plan
+        })
+    }
 }
 
 /// What it took to plan.

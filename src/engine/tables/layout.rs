@@ -1,6 +1,6 @@
 //! Where each entry of a table lies.
 //!
-//! A table is laid out for the step that wrote it: a *group* for each word of the slots outside
+//! A table is laid out by the step that wrote it: a *group* for each word of the slots outside
 //! that step's window, in it a *block* for each word of the window, and in that one entry for each
 //! link pattern. The step's [`Heading`] orders the blocks and says where patterns begin. The next
 //! step has another window, and finds its blocks by adding the [`Place`] of its outer word to that

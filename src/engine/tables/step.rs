@@ -33,9 +33,9 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let (below, weights) = prepared?;
         let route = Route::new(step, below.layout, programs, spread, slice);
         // To compile a join of two large tables twice would cost more than its registers do.
-        let is_crowded = |bundle| step.joins() > 1 && route.is_crowded(bundle);
-        let frugal = route.bundles.list.first().is_some_and(is_crowded);
-        let frugal = frugal.then(|| self.programs(step, Form::Frugal));
+        let is_crowded =
+            step.joins() > 1 && route.bundles.list.iter().any(|it| route.is_crowded(it));
+        let frugal = is_crowded.then(|| self.programs(step, Form::Frugal));
         let mut sheets = below.sheets.into_iter();
         let with_sheets =
             |chunk: Chunk| (sheets.by_ref().take(chunk.planes.len()).collect(), chunk);

@@ -52,9 +52,8 @@ impl<'a> Workshop<'a> {
             }
         };
         if scratch.len() < words + LINE {
-            // To grow it leaves no hole in the heap.
-            scratch.reserve_exact(words + LINE - scratch.len());
-            scratch.resize(words + LINE, 0);
+            drop(scratch);
+            scratch = vec![0; words + LINE];
         }
         let first = scratch.as_ptr().align_offset(LINE * size_of::<u32>()).min(LINE);
         let result =

@@ -36,11 +36,12 @@ impl Footprint<'_> {
             Form::Traceable => (all_chunks, self.threads.min(outer_words) * all_chunks, 1.0),
             Form::Backward => (self.threads.min(all_chunks), self.threads.min(all_chunks), 2.0),
         };
+        let is_forward = matches!(form, Form::Forward | Form::Frugal);
         let is_short = step.most_entries * step.joins() as f64 <= 8000.0;
         if is_short && step.most_entries.max(step.operand_entries) < 2000.0 {
-            return SMALL * if form == Form::Forward { 1.0 } else { frames };
+            return SMALL * if is_forward { 1.0 } else { frames };
         }
-        let (bulk, value) = (self.schedule.bulk(step, form == Form::Forward), VECTOR * self.parts);
+        let (bulk, value) = (self.schedule.bulk(step, is_forward), VECTOR * self.parts);
         let route = 8.0 * step.operand_entries + 50.0 * outer_words;
         let weights = (value + 8.0) * bulk.terms + value * step.operand_entries;
         let running =
