@@ -9,10 +9,8 @@ use crate::census::Tally;
 
 /// No plan has a wider cut. Its table would have some 10¹⁷ entries.
 pub(super) const MAX_WIDTH: usize = 40;
-/// What one residue holds.
+/// What one residue holds on average.
 const BITS_PER_PLANE: f32 = 29.9;
-/// Widening needs numbers below half of what their residues hold.
-const SPARE_BITS: f64 = 1.1;
 
 /// To set up a join of two tables, however small.
 const SETUP: f32 = 10_000.0;
@@ -217,9 +215,11 @@ impl Holding {
     }
 }
 
-/// How many residues hold numbers of so many bits.
+/// How many residues hold numbers of so many bits, with the little room that widening needs.
 pub(super) fn planes(bits: f64) -> usize {
-    ((bits + SPARE_BITS) / f64::from(BITS_PER_PLANE)).ceil() as usize
+    // The first primes are just below 2³⁰, and each later one is smaller by 20 or so.
+    let shortfall = (bits / 150_000.0).powi(2);
+    ((bits + shortfall + 0.01) / 29.99).ceil() as usize
 }
 
 /// The same on average, for numbers whose length is only roughly known.

@@ -182,11 +182,10 @@ impl<S: Simd> Field<S> {
         positive.min(positive - self.moduli)
     }
 
-    /// The sum's bits from `shift` up, which must fit in a word.
+    /// The bits from `shift` up of the sum and a `margin`. They must fit in a word.
     #[inline(always)]
-    pub(super) fn round(self, Sum(sum): Sum<S>, shift: u32) -> u32x8<S> {
-        let quarter = 1_u64 << (shift - 2);
-        (((sum[0] + quarter) >> shift) | ((sum[1] + quarter) >> shift << 32)).bitcast()
+    pub(super) fn round(self, Sum(sum): Sum<S>, margin: u64, shift: u32) -> u32x8<S> {
+        (((sum[0] + margin) >> shift) | ((sum[1] + margin) >> shift << 32)).bitcast()
     }
 
     /// The sum of the products of two rows of values, divided by 2³².

@@ -1,9 +1,10 @@
 //! Gives a table more lanes as its region grows, so that small regions run on few. Either way, each
 //! new lane is a sum of multiples of the old ones.
 //!
-//! **More primes.** Let M be the product of the primes at hand, and x < M/2 the number. With digits
+//! **More primes.** Let M be the product of the primes at hand, and x the number. With digits
 //! yᵢ = x·(M/pᵢ)⁻¹ mod pᵢ, it is x = Σ yᵢ·M/pᵢ − v·M, where v is the whole part of Σ yᵢ/pᵢ. That
-//! sum needs only two exact bits after the point, and the rest holds modulo any new prime.
+//! sum may be too high by 2⁻¹⁸ for each prime, as x stays further below M than that. The rest holds
+//! modulo any new prime.
 //!
 //! **More points.** At the powers of z, Lagrange's formula for a polynomial is
 //! P(zⁱ) = Σⱼ P(zʲ) · Πₘ (zⁱ⁻ᵐ − 1) / (zʲ⁻ᵐ − 1), over the old points j and the other old points m.
@@ -16,7 +17,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
 
 use super::vector::{Field, LANES, PRODUCTS_PER_FOLD, Vector};
-use crate::engine::numbers::{Modulus, Roots};
+use crate::engine::numbers::{MODULUS_LIMIT, Modulus, Roots};
 
 /// With more primes than this, the sum that gives v is too rough.
 pub(super) const MOST_PRIMES: usize = 1 << 15;
@@ -195,8 +196,63 @@ impl Widening {
                 digits[place(vector, digit)] = Vector(value.into());
             }
         }
+        // Each reciprocal is too low by less than one, and so each share by less than its digit.
+        let margin = old.len() as u64 * u64::from(MODULUS_LIMIT);
         for (vector, &fraction) in fractions[..entries.len() / LANES].iter().enumerate() {
-            digits[place(vector, old.len())] = Vector(any.round(fraction, PRECISION).into());
+            let whole = any.round(fraction, margin, PRECISION);
+            digits[place(vector, old.len())] = Vector(whole.into());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use num_bigint::BigUint;
+
+    use super::*;
+    use crate::engine::cost;
+    use crate::engine::numbers::primes;
+
+    /// To within a millionth of a bit.
+    fn most_bits(planes: usize) -> f64 {
+        let halve = |(low, high): (f64, f64), _| match low.midpoint(high) {
+            middle if cost::planes(middle) <= planes => (middle, high),
+            middle => (low, middle),
+        };
+        (0..50).fold((0.0, 30.0 * planes as f64), halve).0
+    }
+
+    #[test]
+    fn the_least_and_the_greatest_numbers_that_planes_may_hold_are_widened_exactly() {
+        for held in (1..=12).chain([100, 2000]) {
+            let primes: Vec<_> = primes(1).take(held + 2).map(Modulus::new).collect();
+            let bits = most_bits(held);
+            let leading = 2_f64.powf(25.0 + bits.fract()) as u32;
+            let greatest = BigUint::from(leading) << (bits as usize - 25);
+            let numbers: [BigUint; LANES] = std::array::from_fn(|lane| match lane {
+                0..4 => lane.into(),
+                _ => &greatest - (lane - 4),
+            });
+            let residues = |prime: &Modulus| numbers.each_ref().map(|number| prime.reduce(number));
+            let planes: Vec<_> = primes.iter().map(residues).collect();
+            let old: Vec<_> = planes[..held].iter().map(|plane| &plane[..]).collect();
+            let mut new = [[0; LANES]; 2];
+            Widening::to_primes(&primes, held, &Inverses::default()).apply(
+                Level::new(),
+                &old,
+                &mut new.each_mut().map(|plane| &mut plane[..]),
+            );
+            assert_eq!(new, planes[held..], "from {held} primes");
+        }
+    }
+
+    #[test]
+    fn the_smaller_primes_of_very_long_numbers_still_hold_them() {
+        let mut bits = 0.0;
+        for (prime, planes) in primes(1).zip(1..=MOST_PRIMES) {
+            bits += f64::from(prime).log2();
+            let room = -(1.0 - planes as f64 * 2_f64.powi(30 - PRECISION as i32)).log2();
+            assert!(cost::planes(bits - room) > planes, "{planes} primes");
         }
     }
 }
