@@ -513,3 +513,11 @@ fn symbols_of_a_legend_need_commas_between_them() {
     assert_reads("..#\n*..", "--wall #,*,~", SMALL);
     assert_reads("1 1 0\n0 1 1", "--wall 0,-1", SMALL);
 }
+
+#[test]
+fn one_of_a_thing_is_singular() {
+    assert!(read("1", "").unwrap().to_string().contains("1 row by 1 column,"));
+    assert_refuses("1", "--dst 2,2", &["1 row and 1 column;"]);
+    assert_refuses("2 2\n1", "", &["1 row and 1 column;"]);
+    assert_refuses("11\n11\n1", "", &["1 cell,"]);
+}

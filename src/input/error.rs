@@ -3,6 +3,7 @@
 use std::{fmt, io};
 
 use super::place::{Place, Quoted, Spot};
+use super::plural::counted;
 use crate::model::{Cell, Maze};
 
 /// Why a maze could not be read. It displays as the place, the cause and the remedy.
@@ -93,7 +94,10 @@ pub enum Problem {
     #[error("{0} is not printable text; save the maze as UTF-8 text, CSV or PNG")]
     NotText(Quoted),
 
-    #[error("this row has {found} cells, but the first has {expected}; make all rows equally long")]
+    #[error(
+        "this row has {}, but the first has {expected}; make all rows equally long",
+        counted(*found, "cell")
+    )]
     Ragged { found: usize, expected: usize },
     #[error("a cell is empty here; fill it in")]
     EmptyCell,
@@ -104,8 +108,9 @@ pub enum Problem {
     #[error("the maze has more than 256 different symbols; write it with 1 (open) and 0 (wall)")]
     TooManySymbols,
     #[error(
-        "{stated} is taken for the size, but the grid has {rows} rows and {cols} columns; \
-         correct the size or the rows"
+        "{stated} is taken for the size, but the grid has {} and {}; correct the size or the rows",
+        counted(*rows, "row"),
+        counted(*cols, "column")
     )]
     WrongSize { stated: Quoted, rows: usize, cols: usize },
     #[error(
@@ -166,8 +171,8 @@ pub enum Problem {
     )]
     WideCells(usize),
     #[error(
-        "the picture is {characters} characters wide, which cells of {width} do not fill; \
-         change --cell-size"
+        "the picture is {} wide, which cells of {width} do not fill; change --cell-size",
+        counted(*characters, "character")
     )]
     CellWidthMisfits { characters: usize, width: usize },
     #[error("cell {0} is part open and part wall; check --cell-size")]
@@ -199,8 +204,10 @@ pub enum Problem {
     #[error("no cell holds {symbol}; give {option} a symbol of the maze, or ROW,COL")]
     NoSuchSymbol { symbol: Quoted, option: &'static str },
     #[error(
-        "{option} {cell} is outside the maze, which has {rows} rows and {cols} columns; \
+        "{option} {cell} is outside the maze, which has {} and {}; \
          give the row, then the column, both from 0{}",
+        counted(*rows, "row"),
+        counted(*cols, "column"),
         swapped.map(|cell| format!(" (did you mean {cell}?)")).unwrap_or_default()
     )]
     Outside { option: &'static str, cell: Cell, rows: usize, cols: usize, swapped: Option<Cell> },

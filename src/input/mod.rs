@@ -16,6 +16,7 @@ mod marks;
 mod options;
 mod place;
 mod plain;
+mod plural;
 mod polarity;
 mod reading;
 mod survey;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::place::Quoted;
+use super::plural::counted;
 use super::polarity::Inverse;
 use super::survey::connects;
 use crate::model::{Cell, Maze, Question};
@@ -120,8 +121,8 @@ impl Reading {
 impl fmt::Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_SHOWN: usize = 6;
-        let (rows, cols) = (self.maze.rows(), self.maze.cols());
-        write!(f, "{}, {rows} rows by {cols} columns, open: ", self.kind)?;
+        let (rows, cols) = (counted(self.maze.rows(), "row"), counted(self.maze.cols(), "column"));
+        write!(f, "{}, {rows} by {cols}, open: ", self.kind)?;
         match (self.kind, &self.open_symbols[..]) {
             (Kind::Png, [flag]) => {
                 write!(f, "{} pixels", if flag == "1" { "light" } else { "dark" })?
@@ -174,8 +175,10 @@ impl fmt::Display for Note {
             ),
             Self::BlanksInDoubt { rows, cols } => write!(
                 f,
-                "blanks leave the picture's size in doubt, and it is read as {rows} rows by {cols} \
-                 columns; if that is wrong, put its size on a line above it"
+                "blanks leave the picture's size in doubt, and it is read as {} by {}; \
+                 if that is wrong, put its size on a line above it",
+                counted(*rows, "row"),
+                counted(*cols, "column")
             ),
         }
     }
