@@ -233,6 +233,8 @@ fn faults_are_placed() {
 fn text_in_messages_is_escaped_and_short() {
     assert_refuses("1\u{1b}1\n111", "--open 1", &["'\\u{1b}'"]);
     assert_refuses(b"1\xff1\n111", "--open 1", &["UTF-8"]);
+    let npy = b"\x93NUMPY\x01\0v\0{'descr': '|u1', 'shape': (2, 2), }\n\x01\x01\0\x01";
+    assert_refuses(npy, "", &["not printable text"]);
     let message = read(format!("1,1\n1,{}", "?".repeat(9999)), "").unwrap_err().to_string();
     assert!(message.len() < 250, "{message}");
 }

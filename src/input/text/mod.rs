@@ -37,6 +37,10 @@ pub fn read(text: &str, options: &ReadOptions) -> Result<Grid, Fault> {
     if text.trim_start().is_empty() {
         return Err(Problem::Empty.into());
     }
+    // A binary file may begin with words, as NumPy's does, but no text has this character.
+    if let Some(at) = text.find('\0') {
+        return Err(Problem::NotText("\0".into()).at(&text[at..]));
+    }
     if moving_ai::is_map(text) {
         return moving_ai::read(text);
     }
