@@ -444,6 +444,19 @@ fn light_pixels_are_open() {
 }
 
 #[test]
+fn a_dark_image_is_read_only_if_its_values_are_0_and_1() {
+    let grey = |pixels: [u8; 4]| png(2, png::ColorType::Grayscale, &pixels);
+    let mut deep = Vec::new();
+    let mut encoder = png::Encoder::new(&mut deep, 2, 2);
+    encoder.set_depth(png::BitDepth::Sixteen);
+    encoder.write_header().unwrap().write_image_data(&[0, 1, 0, 1, 0, 0, 0, 1]).unwrap();
+    for image in [grey([1, 1, 0, 1]), deep] {
+        assert_eq!(summary(&read(image, "").unwrap()), "11/01 0,0 1,1");
+    }
+    assert_refuses(grey([90, 90, 0, 90]), "", &["every pixel", "dark"]);
+}
+
+#[test]
 fn a_claimed_size_is_checked_before_it_is_believed() {
     let header_only = |side| {
         let mut bytes = Vec::new();

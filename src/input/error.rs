@@ -155,6 +155,8 @@ pub enum Problem {
 
     #[error("the PNG image is damaged or cut short ({0}); save it again")]
     BadPng(String),
+    #[error("every pixel of the PNG image is dark; save it with the open cells white")]
+    AllDark,
     #[error(
         "the PNG image is made of blocks of {0} by {0} pixels; give --cell-size {0} if a block is \
          a cell, or --cell-size 1 if a pixel is"

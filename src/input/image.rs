@@ -19,7 +19,7 @@ pub fn is_png(bytes: &[u8]) -> bool {
 }
 
 pub fn read(bytes: &[u8], cell_size: Option<NonZeroUsize>) -> Result<Grid, Problem> {
-    let (width, pixels) = light_pixels(bytes)?;
+    let (width, pixels) = open_pixels(bytes)?;
     let side = match cell_size {
         Some(side) => side.get(),
         None => match block_side(width, &pixels) {
@@ -41,9 +41,27 @@ impl From<DecodingError> for Problem {
 }
 
 /// The width, and a flag for each pixel.
-fn light_pixels(bytes: &[u8]) -> Result<(usize, Vec<u8>), Problem> {
+fn open_pixels(bytes: &[u8]) -> Result<(usize, Vec<u8>), Problem> {
+    let to_bytes = Transformations::normalize_to_color8();
+    let (width, pixels) = decode(bytes, to_bytes, |pixel| is_light(pixel).into())?;
+    if pixels.contains(&1) {
+        return Ok((width, pixels));
+    }
+    drop(pixels);
+    // An array of 0 and 1 that is saved unscaled looks black.
+    let largest_byte = |pixel: &[u8]| pixel.iter().copied().max().unwrap_or(0);
+    let (width, values) = decode(bytes, Transformations::EXPAND, largest_byte)?;
+    if values.iter().all(|&value| value <= 1) { Ok((width, values)) } else { Err(Problem::AllDark) }
+}
+
+/// The width, and the `value` of each pixel.
+fn decode(
+    bytes: &[u8],
+    transformations: Transformations,
+    value: impl Fn(&[u8]) -> u8,
+) -> Result<(usize, Vec<u8>), Problem> {
     let mut decoder = Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(Transformations::normalize_to_color8());
+    decoder.set_transformations(transformations);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let header = decoder.read_header_info()?;
@@ -57,15 +75,22 @@ fn light_pixels(bytes: &[u8]) -> Result<(usize, Vec<u8>), Problem> {
     if reader.info().is_animated() {
         return Err(Problem::BadPng("it is an animation".into()));
     }
-    let channels = reader.output_color_type().0.samples();
+    let (color, depth) = reader.output_color_type();
+    let pixel_bytes = color.samples() * depth as usize / 8;
     let mut pixels = vec![0; if reader.info().interlaced { width * height } else { 0 }];
     while let Some(row) = reader.next_interlaced_row()? {
-        let flags = row.data().chunks_exact(channels).map(|pixel| u8::from(is_light(pixel)));
+        let values = row.data().chunks_exact(pixel_bytes).map(&value);
         match row.interlace() {
             InterlaceInfo::Adam7(pass) => {
-                png::expand_interlaced_row(&mut pixels, width, &flags.collect::<Vec<_>>(), pass, 8);
+                png::expand_interlaced_row(
+                    &mut pixels,
+                    width,
+                    &values.collect::<Vec<_>>(),
+                    pass,
+                    8,
+                );
             }
-            InterlaceInfo::Null(_) => pixels.extend(flags),
+            InterlaceInfo::Null(_) => pixels.extend(values),
         }
     }
     reader.finish()?;
