@@ -536,3 +536,36 @@ fn one_of_a_thing_is_singular() {
     assert_refuses("2 2\n1", "", &["1 row and 1 column;"]);
     assert_refuses("11\n11\n1", "", &["1 cell,"]);
 }
+
+#[test]
+fn a_header_makes_no_index_of_cells() {
+    for header in ["X,X.1,X.2,X.3", "col,col_1,col_2,col_3", "start,a,b,c", "#a,b,c,d", "n,0,1,2"] {
+        assert_reads(&format!("{header}\n1,1,1,0\n0,0,1,1"), "", "1110/0011 0,0 1,3");
+        assert_reads(&format!("{header}\n.,.,.,#\n#,#,.,."), "", "1110/0011 0,0 1,3");
+        assert_refuses(format!("{header}\n1,1,1,0\nNaN,1,1,1\n0,0,1,1"), "", &["line 3"]);
+    }
+    for title in ["Size 2 3", "maze 4 5", "Level 1 2"] {
+        assert_reads(&format!("{title}\n1 1 0\n0 1 1"), "", SMALL);
+    }
+    for text in ["id,x,y,z\ntop,1,1,0\nlow,0,1,1", ",0,1,2\n0,1,1,0\n5,0,1,1"] {
+        assert_reads(text, "", SMALL);
+    }
+    assert_refuses(",0,1,2\n0,1,1,0\n1,0,1,1\n0,0,1,1", "", &["line 1", "no label"]);
+    let either = "X,X.1,X.2\n0,1,1\n1,0,1";
+    assert_refuses(either, "", &["an index", "'2x3'"]);
+    assert_reads(&format!("2x3\n{either}"), "", "011/101 0,0 1,2");
+    assert_refuses("a,b\n1,1\n1,1", "", &["a header", "'3x2'"]);
+}
+
+#[test]
+fn a_rule_sets_off_a_header_and_is_never_a_row() {
+    for flags in ["", "--wall 0"] {
+        for header in ["|   0 |   1 |", "| A | B |"] {
+            let text = format!("{header}\n|----:|----:|\n|   1 |   1 |\n|   0 |   1 |");
+            assert_reads(&text, flags, "11/01 0,0 1,1");
+        }
+        assert_reads("|   0 |\n|----:|\n|   1 |\n|   1 |", flags, "1/1 0,0 1,0");
+        assert_reads("| 1 | 1 | 0 |\n|---|---|---|\n| 0 | 1 | 1 |", flags, SMALL);
+        assert_reads("--  --  --\n 1   1   0\n 0   1   1\n--  --  --", flags, SMALL);
+    }
+}

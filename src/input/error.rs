@@ -124,9 +124,14 @@ pub enum Problem {
     Stray(Quoted),
     #[error(
         "the first {part} may be cells, or {labels} as pandas writes it; if it is cells, put the \
-         size, '{rows}x{cols}', on a line above the grid, and if not, delete it"
+         size, '{rows}x{cols}', on a line at the top, and if not, delete it"
     )]
     CellsOrLabels { part: &'static str, labels: &'static str, rows: usize, cols: usize },
+    #[error(
+        "this line has no label for the first column, which looks like cells; if it is cells, \
+         delete this line, and if it is an index, delete that column"
+    )]
+    UnlabelledColumn,
     #[error(
         "every second column is blank, which may be floor or only spacing; put the size on a line \
          above the picture: '{rows}x{packed}' if it is floor, or '{rows}x{}' if it is spacing",

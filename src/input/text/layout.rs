@@ -79,12 +79,21 @@ impl<'a> Layout<'a> {
                 || (self.has_words(line) || self.is_label(line)) && !self.resembles_row(line))
     }
 
+    /// Whether `line` is a rule with a stroke for each column, as in a Markdown table.
+    pub fn is_ruling(&self, line: &str) -> bool {
+        self.form == Form::Table
+            && is_rule(line)
+            && self.has_row_width(line)
+            && !fields(line).any(|field| self.options.names(field))
+    }
+
     fn is_title(&self, line: &str) -> Result<bool, Fault> {
         if is_fence(line) || self.is_comment(line) {
             return Ok(true);
         }
         if is_rule(line) {
-            let may_be_wall = self.options.has_legend() && self.has_row_width(line);
+            let may_be_wall =
+                self.options.has_legend() && self.has_row_width(line) && !self.is_ruling(line);
             return Ok(self.form == Form::Drawing || !may_be_wall && self.known_in(line) == 0);
         }
         let is_row = match self.form {

@@ -38,7 +38,7 @@ pub fn is_fence(line: &str) -> bool {
 
 /// Whether `line` underlines a title or a header.
 pub fn is_rule(line: &str) -> bool {
-    (line.contains("--") || line.contains("==")) && line.chars().all(|char| "-=:| ".contains(char))
+    line.chars().all(|char| "-=:| ".contains(char)) && (line.contains("--") || line.contains("=="))
 }
 
 pub fn starts_as_comment(line: &str) -> bool {

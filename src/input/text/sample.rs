@@ -86,7 +86,9 @@ impl<'t> Sample<'t> {
             }
         }
         let is_whole = |field: &str| is_spelled_out(field) || options.names(field);
-        let is_packed = self.mostly(|row| fields(row).nth(1).is_none())
+        // Bars round a lone digit make a table of one column.
+        let is_barred = |row: &str| row.starts_with('|') && fields(row).all(is_single);
+        let is_packed = self.mostly(|row| fields(row).nth(1).is_none() && !is_barred(row))
             && !self.fields().any(|field| !is_single(field) && is_whole(field));
         if is_packed { Form::Packed } else { Form::Table }
     }

@@ -15,12 +15,14 @@ use crate::input::symbol::canonical;
 pub fn read(text: &str, size: &Size, layout: &Layout) -> Result<Grid, Fault> {
     let rows = rows(text, layout);
     let labels = match layout.form {
-        Form::Table => Labels::find(rows.clone().flatten(), layout.options),
+        Form::Table => Labels::find(rows.clone().flatten(), layout.options)?,
         _ => Labels::default(),
     };
+    let body =
+        rows.clone().flatten().skip(labels.header_lines).filter(|row| !layout.is_ruling(row));
     let mut builder = GridBuilder::new();
     let mut first = None;
-    for row in rows.clone().flatten().skip(labels.header_lines) {
+    for row in body.clone() {
         let (margin, mut fields) = match layout.form {
             Form::SparseTable => (0, Fields::all(row)),
             _ => Fields::filled(row),
@@ -36,8 +38,8 @@ pub fn read(text: &str, size: &Size, layout: &Layout) -> Result<Grid, Fault> {
         builder.end_row(row)?;
     }
     let mut grid = builder.finish_by_symbols()?;
-    if labels == Labels::default() && !size.is_stated() {
-        grid.notes.extend(doubt_lookalikes(rows.clone().flatten(), &grid, layout.options)?);
+    if !labels.are_conclusive && !size.is_stated() {
+        grid.notes.extend(doubt_lookalikes(body, &grid, layout.options)?);
     }
     // Without a legend, the labels would be unknown symbols, so they cannot have been cells.
     if (labels.header_lines > 0) != labels.has_index && layout.options.has_legend() {
