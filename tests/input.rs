@@ -569,3 +569,19 @@ fn a_rule_sets_off_a_header_and_is_never_a_row() {
         assert_reads("--  --  --\n 1   1   0\n 0   1   1\n--  --  --", flags, SMALL);
     }
 }
+
+#[test]
+fn a_comment_may_be_as_long_as_a_row() {
+    for comment in
+        ["# 2 3", "# a,b,c", "# a, b, c", "# a;b;c", "# 0,1,2", "# 1,1,1", "# 7", "# x y"]
+    {
+        for rows in ["110\n011", "1 1 0\n0 1 1", "1,1,0\n0,1,1", "1.0e+00,1.0,0.0\n0.0,1.0,1.0"] {
+            for flags in ["", "--wall 0"] {
+                assert_reads(&format!("{comment}\n{rows}"), flags, SMALL);
+                assert_reads(&format!("{rows}\n{comment}"), flags, SMALL);
+            }
+        }
+    }
+    assert_refuses("# 1 1\n1 1 0\n0 1 1", "", &["line 1", "damaged row"]);
+    assert_reads("# # 0\n0 0 0\n# 0 0", "--open 0", "001/111/011 0,0 2,2");
+}

@@ -73,9 +73,11 @@ impl<'a> Layout<'a> {
     pub fn is_comment(&self, line: &str) -> bool {
         let start = line.trim_start();
         let is_foreign = |sign| !self.knows(sign) && (self.is_numeric || start.starts_with("// "));
+        let is_cell = |cell| cell == "#" || is_mark(cell) || self.knows(cell);
+        let is_row = || self.has_row_width(line) && cells(line, self.form).all(is_cell);
         starts_as_comment(line)
             && (start.starts_with("//") && is_foreign("/")
-                || start.starts_with("# ") && is_foreign("#") && !self.has_row_width(line)
+                || start.starts_with("# ") && is_foreign("#") && !is_row()
                 || (self.has_words(line) || self.is_label(line)) && !self.resembles_row(line))
     }
 
@@ -95,6 +97,9 @@ impl<'a> Layout<'a> {
             let may_be_wall =
                 self.options.has_legend() && self.has_row_width(line) && !self.is_ruling(line);
             return Ok(self.form == Form::Drawing || !may_be_wall && self.known_in(line) == 0);
+        }
+        if self.is_numeric && line.starts_with("# ") && !self.options.has_legend() {
+            return Err(Problem::TitleOrRow(line.trim().into()).at(line));
         }
         let is_row = match self.form {
             Form::Drawing => is_wall_line(line) && self.known_in(line) > self.width / 2,

@@ -3,10 +3,12 @@
 use super::fields::{Fields, fields, is_void, separator_of};
 use super::lines::{unquoted, written_lines};
 use super::posts::is_wall_line;
-use super::prose::{has_word, is_fence, starts_as_comment, without_comment};
+use super::prose::{has_word, is_fence, is_rule, starts_as_comment, without_comment};
 use super::size::{has_high_digit, numbers_of};
 use crate::input::options::ReadOptions;
-use crate::input::symbol::{characters, is_digits, is_mark, is_number, is_single, is_spelled_out};
+use crate::input::symbol::{
+    canonical, characters, is_digits, is_mark, is_number, is_single, is_spelled_out,
+};
 
 /// So many lines, and so many bytes of each, show the form of all.
 const MOST_LINES: usize = 32;
@@ -44,6 +46,13 @@ impl<'t> Sample<'t> {
         if 2 * pictured > lines.len() && lines[pictured..].iter().all(|line| is_coordinates(line)) {
             lines.truncate(pictured);
         }
+        // Nor must the comments and rules round a grid of 0 and 1.
+        let is_aside =
+            |line: &&str| line.starts_with("# ") || is_rule(line) && line.contains([' ', '|']);
+        let rest = Self { lines: lines.iter().copied().filter(|line| !is_aside(line)).collect() };
+        if rest.has_only_bits() && !rest.lines.iter().any(|line| line.contains('#')) {
+            return rest;
+        }
         if lines.is_empty() {
             lines.extend(
                 written.rev().find(|line| options.has_legend() || !starts_as_comment(line)),
@@ -59,6 +68,12 @@ impl<'t> Sample<'t> {
 
     pub fn clipped_rows(&self) -> impl Iterator<Item = &'t str> {
         self.rows().iter().map(|row| clipped(row))
+    }
+
+    /// Whether the rows have 0 or 1, and nothing else but marks.
+    pub fn has_only_bits(&self) -> bool {
+        let is_bit = |cell: &str| matches!(cell, "0" | "1") || is_mark(cell);
+        self.is_numeric() && self.fields().all(|field| characters(&canonical(field)).all(is_bit))
     }
 
     /// Whether numbers make up half of what is written, marks aside.
