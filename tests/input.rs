@@ -509,10 +509,23 @@ fn wide_corridors_alone_are_no_sign_of_wide_cells() {
 }
 
 #[test]
-fn a_legend_makes_no_cells_of_a_contests_header() {
-    for flags in ["", "--wall 0", "--open 1"] {
-        assert_refuses("2 3 7\n1 1 0\n0 1 1", flags, &["line 1", "header"]);
+fn a_contests_header_states_the_size() {
+    for header in ["2 3 7", "2 3 4", "3 2 0", "2 3 0 0 1 2", "1\n2 3", "1\n2 3 7"] {
+        for flags in ["", "--wall 0", "--open 1"] {
+            for rows in ["1 1 0\n0 1 1", "110\n011", "[[1,1,0],[0,1,1]]"] {
+                assert_reads(&format!("{header}\n{rows}"), flags, SMALL);
+            }
+        }
+        assert_reads(&format!("{header}\n..#\n#.."), "", SMALL);
     }
+    assert_reads("3 4 5\n1 1 1 1\n1 1 0 1\n1 1 1 1", "", "1111/1101/1111 0,0 2,3");
+    assert_reads("1\n3\n111\n101\n111", "", "111/101/111 0,0 2,2");
+    assert_reads("1\n3\n111", "", "111 0,0 0,2");
+    for text in ["2\n2 3\n110\n011\n2 2\n11\n11", "2\n2\n..\n..\n3\n...\n...\n..."] {
+        assert_refuses(text, "", &["line 1", "several mazes"]);
+    }
+    assert_refuses("5\n2 3\n110\n011", "", &["line 1", "only their size"]);
+    assert_refuses("2 3 7\n1 5 0\n0 4 1", "--wall 0", &["line 1", "header"]);
     assert_reads("2 3 7\n1 1 0\n0 1 1", "--open 1,2,3", "110/110/011 0,0 2,2");
 }
 

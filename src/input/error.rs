@@ -108,7 +108,8 @@ pub enum Problem {
     #[error("the maze has more than 256 different symbols; write it with 1 (open) and 0 (wall)")]
     TooManySymbols,
     #[error(
-        "{stated} is taken for the size, but the grid has {} and {}; correct the size or the rows",
+        "{stated} is taken for the size, but the grid has {} and {}; correct the rows, \
+         or leave only their size above them",
         counted(*rows, "row"),
         counted(*cols, "column")
     )]
@@ -118,6 +119,8 @@ pub enum Problem {
          size, and if it is cells, list their symbols in --open or --wall"
     )]
     HeaderOrRow,
+    #[error("this line may count several mazes; delete it, and keep one maze with its size")]
+    SeveralMazes,
     #[error("{0} could be a title or a damaged row; delete the line or mend it")]
     TitleOrRow(Quoted),
     #[error("{0} is not part of the maze; delete it")]

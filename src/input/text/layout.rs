@@ -21,6 +21,7 @@ pub struct Layout<'a> {
     pub form: Form,
     pub options: &'a ReadOptions,
     is_numeric: bool,
+    has_only_bits: bool,
     /// A row of the median width, and its number of cells.
     typical_row: &'a str,
     width: usize,
@@ -38,14 +39,17 @@ impl<'a> Layout<'a> {
         let (width, typical_row) = widths.get(widths.len() / 2).copied().unwrap_or_default();
         let symbols = sample.clipped_rows().flat_map(|row| cells(row, form)).map(canonical);
         let alphabet = symbols.filter(|symbol| !is_mark(symbol)).map(String::from).collect();
-        Self { form, options, is_numeric, typical_row, width, alphabet }
+        let has_only_bits = sample.has_only_bits();
+        Self { form, options, is_numeric, has_only_bits, typical_row, width, alphabet }
     }
 
     /// The stated size, and the text between the titles above and the comments below.
     pub fn trim_margins<'t>(&self, text: &'t str) -> Result<(Size<'t>, &'t str), Fault> {
         let (mut size, mut rows) = (Size::default(), text);
         for line in written_lines(text) {
-            let is_size = self.size_in(line).is_some_and(|numbers| size.take(line, numbers));
+            let after = starting_at(text, &line[line.len()..]).trim_start_matches('\r');
+            let numbers = self.size_in(line).filter(|numbers| self.may_head(numbers, after));
+            let is_size = numbers.is_some_and(|numbers| size.take(line, numbers));
             if !is_size && !self.is_comment(line) {
                 self.refuse_empty_column(line)?;
             }
@@ -53,7 +57,6 @@ impl<'a> Layout<'a> {
                 self.refuse_coordinates(line)?;
                 break;
             }
-            let after = starting_at(text, &line[line.len()..]).trim_start_matches('\r');
             rows = after.strip_prefix('\n').unwrap_or(after);
         }
         for line in written_lines(rows).rev() {
@@ -128,6 +131,25 @@ impl<'a> Layout<'a> {
         let is_row = count == self.width && 2 * known > count
             || known == count && 2 * count > self.width && self.width > 1 && !has_high_digit(line);
         numbers_of(line).filter(|_| is_parted || !is_row)
+    }
+
+    /// Whether `numbers` may be the size of the rows `below`. A line such as `3 3 7` that is about
+    /// as long as a row may also be labels or cells, so it has to fit a grid of 0 and 1.
+    fn may_head(&self, numbers: &[usize], below: &str) -> bool {
+        let &[first, second, _, ..] = numbers else { return true };
+        if self.form != Form::Table || numbers.len().abs_diff(self.width) > 1 {
+            return true;
+        }
+        let rows = written_lines(below).filter(|line| !is_fence(line) && !self.is_comment(line));
+        let shape = (rows.count(), self.width);
+        let is_named = |side: usize| side > 1 && self.options.names(&side.to_string());
+        let may_be_row = !self.has_only_bits || is_named(first) || is_named(second);
+        [(first, second), (second, first)].contains(&shape)
+            && !(numbers.len() == self.width && may_be_row)
+    }
+
+    pub fn has_size_among(&self, rows: &str) -> bool {
+        written_lines(rows).any(|line| self.size_in(line).is_some_and(|sides| sides.len() <= 3))
     }
 
     fn has_words(&self, line: &str) -> bool {

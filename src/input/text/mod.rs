@@ -44,16 +44,13 @@ pub fn read(text: &str, options: &ReadOptions) -> Result<Grid, Fault> {
     if moving_ai::is_map(text) {
         return moving_ai::read(text);
     }
-    let (size, grid) = match code::find(text, options) {
-        Some((size, code)) => (size, list::read(code, options)?),
-        None => {
-            let layout = Layout::of(text, options);
-            let (size, rows) = layout.trim_margins(text)?;
-            let grid = rows::read(rows, &layout, &size)?;
-            (size, grid)
-        }
-    };
-    size.check(&grid)?;
-    size::refuse_header(&grid, options)?;
-    Ok(grid)
+    if let Some((size, code)) = code::find(text, options) {
+        return size.confirm(list::read(code, options)?, options);
+    }
+    let layout = Layout::of(text, options);
+    let (size, rows) = layout.trim_margins(text)?;
+    let grid = rows::read(rows, &layout, &size).and_then(|grid| size.confirm(grid, options));
+    grid.map_err(|fault| {
+        size.as_count_of_mazes().filter(|_| layout.has_size_among(rows)).unwrap_or(fault)
+    })
 }

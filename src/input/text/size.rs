@@ -9,17 +9,26 @@ use crate::input::symbol::is_digits;
 pub struct Size<'t> {
     /// The first line that states it.
     source: &'t str,
+    /// A number on a line of its own above `numbers`: one side, or a contest's count of mazes.
+    lead: Option<usize>,
     numbers: Vec<usize>,
 }
 
-/// The one or two sides in a line such as `5`, `5 7`, `"5","7"` or `5x7`.
+/// A contest may follow the sides with more, such as a limit or both ends.
+const MOST_NUMBERS: usize = 7;
+
+/// The numbers of a line such as `5`, `5 7`, `"5","7"`, `5x7` or `5 7 0`, the sides first.
 pub fn numbers_of(line: &str) -> Option<Vec<usize>> {
     let line = line.trim_start().trim_start_matches('"');
     let parts =
         line.split([' ', '\t', ',', ';', '"', 'x', 'X', '×']).filter(|part| !part.is_empty());
-    let side = |part: &str| part.parse().ok().filter(|_| is_digits(part) && !part.starts_with('0'));
-    let sides: Vec<usize> = parts.take(3).map(side).collect::<Option<_>>()?;
-    Some(sides).filter(|sides| sides.len() <= 2 && line.starts_with(char::is_numeric))
+    let number = |(place, part): (usize, &str)| {
+        part.parse().ok().filter(|_| is_digits(part) && (place > 1 || !part.starts_with('0')))
+    };
+    let numbers: Vec<usize> =
+        parts.take(MOST_NUMBERS + 1).enumerate().map(number).collect::<Option<_>>()?;
+    let is_short = numbers.len() <= 2 || numbers.len() <= MOST_NUMBERS && numbers[..2] != [1, 1];
+    Some(numbers).filter(|_| is_short && line.starts_with(char::is_numeric))
 }
 
 /// Whether `line` has a digit that a row of 0 and 1 cannot have.
@@ -27,8 +36,8 @@ pub fn has_high_digit(line: &str) -> bool {
     line.contains(|digit| ('2'..='9').contains(&digit))
 }
 
-/// A header such as `3 3 7` can be as long as a row, and a legend must not make cells of it.
-pub fn refuse_header(grid: &Grid, options: &ReadOptions) -> Result<(), Fault> {
+/// Above rows of other numbers than 0 and 1, a header such as `3 3 7` may just as well be a row.
+fn refuse_header(grid: &Grid, options: &ReadOptions) -> Result<(), Fault> {
     let (first_row, below) = grid.codes.split_at(grid.cols);
     let [first, second, ..] = *first_row else { return Ok(()) };
     let symbols = [first, second].map(|code| &grid.symbols[usize::from(code)]);
@@ -43,12 +52,13 @@ pub fn refuse_header(grid: &Grid, options: &ReadOptions) -> Result<(), Fault> {
 impl<'t> Size<'t> {
     /// Adds the `numbers` of `line`, unless they would be too many for a size.
     pub fn take(&mut self, line: &'t str, numbers: Vec<usize>) -> bool {
-        let has_room = self.numbers.len() + numbers.len() <= 2;
-        if self.numbers.is_empty() {
-            self.source = line;
+        match (self.lead, &self.numbers[..]) {
+            (None, []) => self.source = line,
+            (None, &[lead]) => self.lead = Some(lead),
+            _ => return false,
         }
-        self.numbers.extend(numbers.into_iter().filter(|_| has_room));
-        has_room
+        self.numbers = numbers;
+        true
     }
 
     pub fn is_stated(&self) -> bool {
@@ -57,22 +67,34 @@ impl<'t> Size<'t> {
 
     /// The rows and columns that it may mean. Contests put the width first about as often as not.
     pub fn shapes(&self) -> Vec<(usize, usize)> {
-        match self.numbers[..] {
-            [side] => vec![(side, side)],
-            [first, second] => vec![(first, second), (second, first)],
+        match (self.lead, &self.numbers[..]) {
+            (None, &[side]) => vec![(side, side)],
+            (Some(1), &[side]) => vec![(1, side), (side, 1), (side, side)],
+            (Some(first), &[second]) | (None | Some(1), &[first, second, ..]) => {
+                vec![(first, second), (second, first)]
+            }
             _ => Vec::new(),
         }
     }
 
-    pub fn check(&self, grid: &Grid) -> Result<(), Fault> {
+    /// What to say if the rows go wrong after a line that may count several mazes.
+    pub fn as_count_of_mazes(&self) -> Option<Fault> {
+        self.lead.filter(|&count| count > 1).map(|_| Problem::SeveralMazes.at(self.source))
+    }
+
+    /// Hands `grid` back if it agrees with the size.
+    pub fn confirm(&self, grid: Grid, options: &ReadOptions) -> Result<Grid, Fault> {
+        refuse_header(&grid, options)?;
         let (rows, cols) = (grid.rows(), grid.cols);
         // One side alone is weak evidence, too weak for a number that could be a row cut short.
         let is_one_side = matches!(self.numbers[..], [side] if side == rows || side == cols)
+            && self.lead.is_none()
             && has_high_digit(self.source);
         if !self.is_stated() || is_one_side || self.shapes().contains(&(rows, cols)) {
-            return Ok(());
+            return Ok(grid);
         }
-        let stated = self.numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");
+        let numbers = self.lead.iter().chain(&self.numbers);
+        let stated = numbers.map(usize::to_string).collect::<Vec<_>>().join(" ");
         Err(Problem::WrongSize { stated: stated[..].into(), rows, cols }.at(self.source))
     }
 }
