@@ -560,12 +560,16 @@ fn a_header_makes_no_index_of_cells() {
     for title in ["Size 2 3", "maze 4 5", "Level 1 2"] {
         assert_reads(&format!("{title}\n1 1 0\n0 1 1"), "", SMALL);
     }
-    for text in ["id,x,y,z\ntop,1,1,0\nlow,0,1,1", ",0,1,2\n0,1,1,0\n5,0,1,1"] {
+    for text in ["id,x,y,z\np,1,1,0\nk,0,1,1", ",0,1,2\n0,1,1,0\n5,0,1,1"] {
         assert_reads(text, "", SMALL);
     }
     assert_refuses(",0,1,2\n0,1,1,0\n1,0,1,1\n0,0,1,1", "", &["line 1", "no label"]);
     let either = "X,X.1,X.2\n0,1,1\n1,0,1";
-    assert_refuses(either, "", &["an index", "'2x3'"]);
+    for flags in ["", "--wall 0"] {
+        assert_refuses(either.replace(',', " "), flags, &["an index", "'2x3'"]);
+        assert_reads("X,X.1,X.2\n1,1,0\n0,1,1", flags, SMALL);
+        assert_reads(",V1,V2,V3\n0,.,.,#\n1,#,.,.", &flags.replace('0', "#"), SMALL);
+    }
     assert_reads(&format!("2x3\n{either}"), "", "011/101 0,0 1,2");
     assert_refuses("a,b\n1,1\n1,1", "", &["a header", "'3x2'"]);
 }

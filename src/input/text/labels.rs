@@ -68,15 +68,17 @@ impl Labels {
 }
 
 /// Whether the `rows` of a `grid` are also what pandas writes for a thinner one: labels that stop
-/// at 1 or B look just like cells. Whoever gave no option at all is asked; others are told.
+/// at 1 or B look just like cells. Whoever gave no option at all is asked; others are told,
+/// unless a header adds to the doubt.
 pub fn doubt_lookalikes<'t>(
     rows: impl Iterator<Item = &'t str> + Clone,
+    is_headed: bool,
     grid: &Grid,
     options: &ReadOptions,
 ) -> Result<Option<Note>, Fault> {
     let first = rows.clone().next().unwrap_or_default();
     // Single spaces are how people and contests write cells, and no default of a data frame.
-    if grid.cols > 1 && separator_of(first).is_none() && !first.contains("  ") {
+    if !is_headed && grid.cols > 1 && separator_of(first).is_none() && !first.contains("  ") {
         return Ok(None);
     }
     let (part, labels) = if grid.rows() > 1 && are_first_labels(fields(first)) {
@@ -87,7 +89,7 @@ pub fn doubt_lookalikes<'t>(
         return Ok(None);
     };
     // A lone column is also a packed grid, which has no labels.
-    if grid.cols == 1 || options.has_legend() || options.has_an_end() {
+    if grid.cols == 1 || !is_headed && (options.has_legend() || options.has_an_end()) {
         return Ok(Some(Note::LabelsKept));
     }
     Err(Problem::CellsOrLabels { part, labels, rows: grid.rows(), cols: grid.cols }.at(first))
@@ -190,7 +192,8 @@ impl Header {
             return None;
         }
         let labels = labels.skip(usize::from(has_corner));
-        if are_labels(labels.clone(), options) && !(has_corner && width <= 3 && is_single(corner)) {
+        let may_be_row = has_corner && width <= 3 && fields(line).all(is_single);
+        if are_labels(labels.clone(), options) && !may_be_row {
             return Some(if has_corner { Self::Cornered } else { Self::Short });
         }
         let is_set_in = margin > 0 || line.starts_with(char::is_whitespace);

@@ -15,8 +15,8 @@ use crate::input::symbol::canonical;
 pub fn read(text: &str, size: &Size, layout: &Layout) -> Result<Grid, Fault> {
     let rows = rows(text, layout);
     let labels = match layout.form {
-        Form::Table => Labels::find(rows.clone().flatten(), layout.options)?,
-        _ => Labels::default(),
+        Form::Packed => Labels::default(),
+        _ => Labels::find(rows.clone().flatten(), layout.options)?,
     };
     let body =
         rows.clone().flatten().skip(labels.header_lines).filter(|row| !layout.is_ruling(row));
@@ -39,7 +39,7 @@ pub fn read(text: &str, size: &Size, layout: &Layout) -> Result<Grid, Fault> {
     }
     let mut grid = builder.finish_by_symbols()?;
     if !labels.are_conclusive && !size.is_stated() {
-        grid.notes.extend(doubt_lookalikes(body, &grid, layout.options)?);
+        grid.notes.extend(doubt_lookalikes(body, labels.header_lines > 0, &grid, layout.options)?);
     }
     // Without a legend, the labels would be unknown symbols, so they cannot have been cells.
     if (labels.header_lines > 0) != labels.has_index && layout.options.has_legend() {
