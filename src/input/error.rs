@@ -119,6 +119,11 @@ pub enum Problem {
          size, and if it is cells, list their symbols in --open or --wall"
     )]
     HeaderOrRow,
+    #[error(
+        "the {part} has symbols such as {symbol} that the rest of the maze lacks; delete it, or, \
+         if it is cells, list its symbols in --open or --wall"
+    )]
+    ForeignEdge { part: &'static str, symbol: Quoted },
     #[error("this line may count several mazes; delete it, and keep one maze with its size")]
     SeveralMazes,
     #[error("{0} could be a title or a damaged row; delete the line or mend it")]

@@ -4,12 +4,13 @@
 //! |---|---|
 //! | Cut text into pieces | `lines`, `fields`, `tokens`, `digits`, `posts` |
 //! | Tell the form, and the rows from the rest | `code`, `sample`, `layout`, `prose`, `size` |
-//! | Find the cells among the rows | `labels`, `outline`, `ink`, `frame` |
+//! | Find the cells among the rows | `labels`, `edges`, `outline`, `ink`, `frame` |
 //! | Read them | `moving_ai`, `list`, and through `rows`: `table`, `picture`, `drawing` |
 
 mod code;
 mod digits;
 mod drawing;
+mod edges;
 mod fields;
 mod frame;
 mod ink;
@@ -50,7 +51,9 @@ pub fn read(text: &str, options: &ReadOptions) -> Result<Grid, Fault> {
     let layout = Layout::of(text, options);
     let (size, rows) = layout.trim_margins(text)?;
     let grid = rows::read(rows, &layout, &size).and_then(|grid| size.confirm(grid, options));
-    grid.map_err(|fault| {
+    let grid = grid.map_err(|fault| {
         size.as_count_of_mazes().filter(|_| layout.has_size_among(rows)).unwrap_or(fault)
-    })
+    })?;
+    edges::refuse_foreign(&grid, options)?;
+    Ok(grid)
 }

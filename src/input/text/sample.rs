@@ -103,8 +103,12 @@ impl<'t> Sample<'t> {
         let is_whole = |field: &str| is_spelled_out(field) || options.names(field);
         // Bars round a lone digit make a table of one column.
         let is_barred = |row: &str| row.starts_with('|') && fields(row).all(is_single);
+        let has = |test: &dyn Fn(&str) -> bool| {
+            self.fields().any(|field| !is_single(field) && test(field))
+        };
+        let is_run = |field: &str| is_digits(field) && !has_high_digit(field) && !is_whole(field);
         let is_packed = self.mostly(|row| fields(row).nth(1).is_none() && !is_barred(row))
-            && !self.fields().any(|field| !is_single(field) && is_whole(field));
+            && (has(&is_run) || !has(&is_whole));
         if is_packed { Form::Packed } else { Form::Table }
     }
 
