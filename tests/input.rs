@@ -82,6 +82,7 @@ fn tables_as_programs_write_them() {
     }
     assert_reads("0,1,1\n1,0,1\n2,0,1", "", "11/01/01 0,0 2,1");
     assert_reads(",0,1\n0,1,1\n1,0,1", "", "11/01 0,0 1,1");
+    assert_reads("id,0,1\n0,1,1\n1,0,1", "", "11/01 0,0 1,1");
     assert_reads("0,1\nTrue,True\nFalse,True", "", "11/01 0,0 1,1");
     assert_reads("floor floor rock\nrock floor floor", "--open floor", SMALL);
     assert_reads("1 1\n1", "", "1 0,0 0,0");
@@ -557,7 +558,7 @@ fn a_header_makes_no_index_of_cells() {
         assert_reads(&format!("{header}\n.,.,.,#\n#,#,.,."), "", "1110/0011 0,0 1,3");
         assert_refuses(format!("{header}\n1,1,1,0\nNaN,1,1,1\n0,0,1,1"), "", &["line 3"]);
     }
-    for title in ["Size 2 3", "maze 4 5", "Level 1 2"] {
+    for title in ["Size 2 3", "maze 4 4", "Level 1 2"] {
         assert_reads(&format!("{title}\n1 1 0\n0 1 1"), "", SMALL);
     }
     for text in ["id,x,y,z\np,1,1,0\nk,0,1,1", ",0,1,2\n0,1,1,0\n5,0,1,1"] {

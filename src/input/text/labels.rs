@@ -199,7 +199,7 @@ impl Header {
         let is_set_in = margin > 0 || line.starts_with(char::is_whitespace);
         let is_aligned = margin > 0 || is_set_in && line.trim_end().len() == row.trim_end().len();
         let is_likely = if has_corner {
-            count_from_zero(labels) && (corner.is_empty() || has_word(corner, options))
+            count_from_zero(labels) && corner.matches(char::is_alphabetic).count() > 1
         } else {
             is_set_in && count_from_zero(labels.clone())
                 || is_aligned && !labels.clone().any(|label| is_cell(label, options))

@@ -15,7 +15,7 @@ use super::size::{Size, has_high_digit, numbers_of};
 use crate::input::error::{Fault, Problem};
 use crate::input::options::ReadOptions;
 use crate::input::place::Spot;
-use crate::input::symbol::{canonical, characters, is_mark, is_number, is_pictured};
+use crate::input::symbol::{canonical, characters, is_digits, is_mark, is_number, is_pictured};
 
 pub struct Layout<'a> {
     pub form: Form,
@@ -212,8 +212,10 @@ impl<'a> Layout<'a> {
         let [first, last] =
             [cells().next(), cells().last()].map(|cell| cell.is_some_and(|cell| self.knows(cell)));
         if let Form::Table | Form::SparseTable = self.form {
-            // Column names differ from each other, and cells such as NaN do not.
-            let repeats = 2 * cells().collect::<FxHashSet<_>>().len() <= self.width + 1;
+            // Column names differ from each other, and cells such as NaN do not. Sides need not.
+            let is_sized = cells().skip(1).all(|cell| is_digits(cell) && !self.knows(cell));
+            let repeats =
+                !is_sized && 2 * cells().collect::<FxHashSet<_>>().len() <= self.width + 1;
             let is_framed = !cells().take(1).any(|cell| cell.contains(char::is_alphanumeric));
             separator_of(line) == separator_of(self.typical_row)
                 && (first || 2 * known >= self.width || repeats && self.width > 1 && !is_framed)
