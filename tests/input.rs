@@ -608,7 +608,7 @@ fn a_comment_may_be_as_long_as_a_row() {
 fn a_legend_makes_no_cells_of_what_stands_round_the_grid() {
     for (text, wall, part) in [
         ("x,y,w\n1,1,0\n0,1,1", "0", "first row"),
-        ("1,1,1\n0,1,1\nTotal,2,2", "0", "last row"),
+        ("1,1,1\n0,1,1\n1,0,1\n2,2,3", "0", "last row"),
         ("110\n011\n===", "0", "last row"),
         ("# 3 3\n...\n.#.\n...", "#", "first row"),
         ("n=2 m=3\n....#\n#....", "#", "first row"),
@@ -618,5 +618,6 @@ fn a_legend_makes_no_cells_of_what_stands_round_the_grid() {
     }
     assert_refuses("111\n011\n111\n-1", "--wall 0", &["line 4"]);
     assert_reads("x,y,w\n1,1,0\n0,1,1", "--wall 0,x,y,w", "000/110/011 0,0 2,2");
+    assert_reads("3 3\n---\n...\n...", "--open .", "000/111/111 0,0 2,2");
     assert_reads("TTT\n...\n...", "--open .", "000/111/111 0,0 2,2");
 }

@@ -70,7 +70,8 @@ fn every_form_reads_back_under_any_heading_and_encoding() {
     for form in FORMS.iter().cycle().take(3000) {
         let maze = random_maze(&mut rng, 2);
         let size = format!("{} {}\n", maze.rows(), maze.cols());
-        let heading = ["", "The maze for week 3\n\n", "// made by hand\n", &size];
+        let contest = format!("1\n{} {} 20\n", maze.rows(), maze.cols());
+        let heading = ["", "The maze for week 3\n\n", "// made by hand\n", &size, &contest];
         let text = format!("{}{}", heading.choose(&mut rng).unwrap(), form.write(&maze, None))
             + ["", "\n", "\n\n"].choose(&mut rng).unwrap();
         let text = text.replace('\n', ["\n", "\r\n", "\r"].choose(&mut rng).unwrap());

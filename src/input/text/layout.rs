@@ -143,7 +143,8 @@ impl<'a> Layout<'a> {
         let rows = written_lines(below).filter(|line| !is_fence(line) && !self.is_comment(line));
         let shape = (rows.count(), self.width);
         let is_named = |side: usize| side > 1 && self.options.names(&side.to_string());
-        let may_be_row = !self.has_only_bits || is_named(first) || is_named(second);
+        let may_be_row =
+            self.is_numeric && !self.has_only_bits || is_named(first) || is_named(second);
         [(first, second), (second, first)].contains(&shape)
             && !(numbers.len() == self.width && may_be_row)
     }

@@ -54,6 +54,8 @@ pub fn read(text: &str, options: &ReadOptions) -> Result<Grid, Fault> {
     let grid = grid.map_err(|fault| {
         size.as_count_of_mazes().filter(|_| layout.has_size_among(rows)).unwrap_or(fault)
     })?;
-    edges::refuse_foreign(&grid, options)?;
+    if !size.shapes().contains(&(grid.rows(), grid.cols)) {
+        edges::refuse_foreign(&grid, options)?;
+    }
     Ok(grid)
 }
