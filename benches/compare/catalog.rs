@@ -206,6 +206,12 @@ fn filters() -> Vec<Row> {
         row(job("scatter 2000 2000 30 1", "count --limit 1")),
         row(job("open 10 10", "count --cover-all --show --limit 1").between((0, 0), (9, 0))),
         row(job("braid 141 141 25 1", "count --length longest --show --limit 1")),
+        beside_count(job("scatter 33 41 24 77", "count --length longest --show --limit 1")),
+        beside_count(job("rooms 47 71 7 77", "count --length longest --show --limit 1")),
+        beside_count(job(
+            "rooms 47 71 7 77",
+            "count --via 3,60 --via 40,5 --via 20,35 --via 27,11 --show --limit 1",
+        )),
     ]
 }
 

@@ -118,6 +118,15 @@ impl<'a> Filter<'a> {
         fits
     }
 
+    /// Also requires the `needed` cells, of which the path has been to those that are `visited`.
+    pub(super) fn require(&mut self, needed: impl Iterator<Item = usize>, visited: &[bool]) {
+        // Outlooks count the cells that were required at first.
+        for cell in needed.filter(|&cell| cell != self.dst && self.outlooks.is_none()) {
+            self.missing += usize::from(!self.required[cell] && !visited[cell]);
+            self.required[cell] = true;
+        }
+    }
+
     pub(super) fn enter(&mut self, cell: usize) {
         self.missing -= usize::from(self.required[cell]);
     }

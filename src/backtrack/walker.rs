@@ -5,7 +5,7 @@ use super::filter::Filter;
 use super::one_way;
 use super::outlook::Outlook;
 use crate::error::{Error, Result};
-use crate::model::{Length, Maze, Move, Moves, Path, Question};
+use crate::model::{Cell, Length, Maze, Move, Moves, Path, Question};
 use crate::resources::Resources;
 
 /// Steps between two calls of the caller's hook: about a millisecond's worth.
@@ -170,11 +170,17 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Keeps out of these cells from now on, and backs out of those that it is in.
-    pub(crate) fn avoid(&mut self, is_useless: impl Fn(usize) -> bool) {
-        let first = self.path.cells().position(|cell| is_useless(self.maze.index(cell)));
+    /// From now on keeps to the cells of a `narrower` maze, and looks for its `via` cells too. No
+    /// path of the walker's own question may be lost by that.
+    pub(crate) fn narrow(&mut self, narrower: &Maze, via: &[Cell]) {
+        let first = self.path.cells().position(|cell| !narrower.is_open(cell));
         self.abandon_from(first.unwrap_or(usize::MAX));
-        self.visited.iter_mut().enumerate().for_each(|(cell, closed)| *closed |= is_useless(cell));
+        for (cell, closed) in self.visited.iter_mut().enumerate() {
+            *closed |= !narrower.is_open_at(cell);
+        }
+        if let Some(filter) = &mut self.filter {
+            filter.require(via.iter().map(|&cell| narrower.index(cell)), &self.visited);
+        }
     }
 
     /// The number of paths that are left.

@@ -84,6 +84,11 @@ impl<'a> Reduction<'a> {
         self.cost.held_bytes
     }
 
+    /// Whether it has already shown that there is no path.
+    pub(crate) fn is_impasse(&self) -> bool {
+        matches!(self.outline.parts.get(self.outline.root), Part::Leaf(Leaf::Impasse))
+    }
+
     /// The independent cycles that paths between the ends can use.
     pub(crate) fn loops(&self) -> usize {
         self.outline.loops

@@ -1,56 +1,63 @@
 //! Rescues a walker that is lost among paths which the filters reject.
 //!
-//! The paths that begin with a prefix are those of a smaller maze, in which the prefix is a wall
-//! and its head is the source. A census counts them. Their number falls as the prefix grows, so a
-//! search finds the walker's earliest fork that has only a few, or none. The census picks those,
-//! and the walker leaves all that lies behind that fork. If wrong turns are many, one heat map
-//! closes all cells that no path visits.
+//! The ways to complete a prefix get fewer as it grows, so a search finds the walker's earliest
+//! fork that has only a few, or none. A census picks those, and the walker leaves all that lies
+//! behind that fork. Most wrong turns just cut off a cell that paths must visit, which takes no
+//! census to see. If wrong turns are many, one heat map finds all such cells.
 //!
 //! A census gets as much time as has been lost so far. Where the maze cannot be counted, the
 //! walker thus still has its share, and is helped in those corners that can.
 
 use std::time::{Duration, Instant};
 
-use num_traits::Zero;
-
+use super::rest::Rest;
 use crate::backtrack::Walker;
-use crate::census::{Census, Tally};
 use crate::error::{Error, Result};
-use crate::model::{Length, Move, Path, Question};
+use crate::model::{Move, Path};
 use crate::solver::Solver;
 use crate::solver::race::MOMENT;
 
-/// The most paths that are picked and sorted at once.
+/// The most paths that are picked and sorted at once, at first. As a listing goes on they become
+/// more, until they could have so many moves in all.
 const FEW: usize = 1024;
+const MOST_MOVES: usize = 1 << 22;
 
 /// The time in which a walker under filters takes one step, or somewhat more.
 const STEP: Duration = Duration::from_nanos(40);
 
 pub(super) struct Scout<'a> {
     solver: Solver<'a>,
+    /// The whole maze, from the first rescue on.
+    whole: Option<Rest>,
     pub(super) few: usize,
     /// No beginning of this prefix is worth asking about again.
     passed: Vec<Move>,
     /// Whether that is partly because a census ran out of time or memory.
     in_doubt: bool,
+    /// How many forks the first census of a search skips.
+    stride: usize,
     lost: Duration,
     allowance: Duration,
-    /// How much time must be lost before a heat map is tried.
+    /// How much time must be lost before the next census, and before a heat map.
+    pub(super) census_due: Duration,
     pub(super) heat_due: Duration,
 }
 
 impl<'a> Scout<'a> {
     pub(super) fn new(mut solver: Solver<'a>) -> Self {
-        let walking = Walker::bytes_needed(solver.maze, solver.question);
-        solver.resources.memory = solver.resources.memory.map(|all| all.saturating_sub(walking));
+        let held = Walker::bytes_needed(solver.maze, solver.question) + solver.maze.area() as u64;
+        solver.resources.memory = solver.resources.memory.map(|all| all.saturating_sub(held));
         let (passed, lost) = Default::default();
         Self {
             solver,
+            whole: None,
             few: FEW,
             passed,
             in_doubt: false,
+            stride: 0,
             lost,
             allowance: MOMENT,
+            census_due: MOMENT / 10,
             heat_due: MOMENT,
         }
     }
@@ -59,71 +66,96 @@ impl<'a> Scout<'a> {
     #[cold]
     pub(super) fn rescue(&mut self, walker: &mut Walker) -> Result<Vec<Path>> {
         let start = Instant::now();
+        let mut whole =
+            self.whole.take().unwrap_or_else(|| Rest::new(&self.solver, walker.length_bounds()));
         let missed = if self.lost >= self.heat_due {
-            self.close_cold_cells(walker)?;
-            Vec::new()
+            self.narrow(&mut whole, walker).map(|()| Vec::new())
         } else {
-            self.skip_few(walker)?
+            self.skip(&whole, walker)
         };
-        let spent = start.elapsed();
-        self.lost += 2 * spent;
-        walker.allow(spent.div_duration_f64(STEP) as u64);
-        Ok(missed)
+        self.whole = Some(whole);
+        self.lost += start.elapsed() + STEP.mul_f64(walker.patience as f64);
+        missed
     }
 
-    fn close_cold_cells(&mut self, walker: &mut Walker) -> Result<()> {
+    fn narrow(&mut self, whole: &mut Rest, walker: &mut Walker) -> Result<()> {
         self.heat_due = 4 * self.lost.max(MOMENT);
         if let Some(heat) = self.attempt(self.heat_due, |solver| solver.heatmap())? {
-            walker.avoid(|cell| heat.through[cell].is_zero());
+            whole.narrow(&heat);
+            walker.narrow(&whole.maze, &whole.question.via);
             self.heat_due = Duration::MAX;
         }
+        walker.allow(0);
         Ok(())
     }
 
-    fn skip_few(&mut self, walker: &mut Walker) -> Result<Vec<Path>> {
+    fn skip(&mut self, whole: &Rest, walker: &mut Walker) -> Result<Vec<Path>> {
         if self.in_doubt && self.lost > 2 * self.allowance {
             (self.passed, self.in_doubt, self.allowance) = (Vec::new(), false, self.lost);
         }
-        let (ahead, mut missed) = (walker.next_prefix(), Vec::new());
-        if let Some((depth, count)) = self.earliest_with_few(walker, &ahead)? {
-            match self.pick(walker, &ahead[..depth], count) {
-                // Dead ends can still be told without the memory to pick.
-                Err(Error::OverBudget { .. }) => self.few = 0,
-                picked => {
-                    missed = picked?;
-                    walker.abandon_from(depth);
-                }
-            }
+        let (start, ahead) = (Instant::now(), walker.next_prefix());
+        let shared = self.passed.iter().zip(&ahead).take_while(|(old, new)| old == new).count();
+        let prefixes = walker.forks().filter(|&depth| depth >= shared).map(|depth| &ahead[..depth]);
+        let mut forks: Vec<&[Move]> = prefixes.collect();
+
+        let impasse = earliest(&forks, usize::MAX, |fork| {
+            let found = self.attempt(Duration::MAX, |it| whole.behind(fork).is_impasse(it))?;
+            Ok(found.filter(|&is_impasse| is_impasse))
+        })?;
+        if let Some((place, _)) = impasse {
+            walker.abandon_from(forks[place].len());
+            forks.truncate(place);
         }
-        missed.retain(|path| path.moves >= ahead);
+        // A test that did not help gets no more of the time than the walker does.
+        let wasted = if impasse.is_some() { Duration::ZERO } else { start.elapsed() };
+        walker.allow(wasted.div_duration_f64(STEP) as u64);
+
+        if self.lost < self.census_due {
+            return Ok(Vec::new());
+        }
+        let Some((fork, ways)) = self.earliest_with_few(whole, &forks, &ahead)? else {
+            self.census_due = self.lost + 3 * start.elapsed();
+            return Ok(Vec::new());
+        };
+        self.census_due =
+            self.lost + start.elapsed().mul_f64(if self.in_doubt { 2.0 } else { 1.25 });
+        walker.abandon_from(fork.len());
+        let start = self.solver.question.src;
+        let paths = ways.iter().map(|rest| Path { start, moves: [fork, &rest.moves].concat() });
+        let mut missed: Vec<_> = paths.filter(|path| path.moves >= ahead).collect();
         missed.sort_unstable_by(|one, other| other.cmp(one));
         Ok(missed)
     }
 
-    /// The depth of that fork, and its number of paths.
-    fn earliest_with_few(
+    /// That fork on the way `ahead`, and the ways to complete it.
+    fn earliest_with_few<'f>(
         &mut self,
-        walker: &Walker,
+        whole: &Rest,
+        forks: &[&'f [Move]],
         ahead: &[Move],
-    ) -> Result<Option<(usize, usize)>> {
-        let shared = self.passed.iter().zip(ahead).take_while(|(old, new)| old == new).count();
-        let forks: Vec<usize> = walker.forks().filter(|&depth| depth >= shared).collect();
-        let (mut unknown, mut stride, mut earliest) = (&forks[..], 0, None);
-        while !unknown.is_empty() {
-            // The wrong turn is often soon after the last one: gallop, and then bisect.
-            let place = stride.min(unknown.len() / 2);
-            stride = 3 * place + 1;
-            let depth = unknown[place];
-            let count = self.attempt(self.allowance, |solver| {
-                ask_behind(solver, walker, &ahead[..depth], |_, all| Ok(all.count()))
-            })?;
+    ) -> Result<Option<(&'f [Move], Vec<Path>)>> {
+        let found = earliest(forks, self.stride, |fork| {
+            let count = self.attempt(self.allowance, |solver| whole.behind(fork).count(solver))?;
             self.in_doubt |= count.is_none();
-            match count.and_then(|count| usize::try_from(count).ok()).filter(|&n| n <= self.few) {
-                Some(count) => (unknown, earliest) = (&unknown[..place], Some((depth, count))),
-                None => (unknown, self.passed) = (&unknown[place + 1..], ahead[..=depth].to_vec()),
+            let few = count.flatten().filter(|&count| count <= self.few);
+            if few.is_none() {
+                self.passed = ahead[..=fork.len()].to_vec();
+            }
+            Ok(few)
+        })?;
+        self.stride = found.map_or(usize::MAX, |(place, _)| place / 2);
+        let Some((place, count)) = found else { return Ok(None) };
+        match whole.behind(forks[place]).ways(&self.solver, count) {
+            // Dead ends can still be told without the memory to pick any path.
+            Err(Error::OverBudget { .. }) => {
+                self.few = count / 4;
+                Ok(None)
+            }
+            ways => {
+                self.few = (self.few + count).min(FEW.max(MOST_MOVES / whole.maze.area()));
+                Ok(Some((forks[place], ways?)))
             }
         }
-        Ok(earliest)
     }
 
     /// `None` if `job` is out of reach for now.
@@ -137,50 +169,24 @@ impl<'a> Scout<'a> {
             outcome => outcome,
         }
     }
-
-    fn pick(&self, walker: &Walker, prefix: &[Move], count: usize) -> Result<Vec<Path>> {
-        if count == 0 {
-            return Ok(Vec::new());
-        }
-        let rests = ask_behind(&self.solver, walker, prefix, |census, all| {
-            census.pick((0..count).map(|index| all.rank(index.into())).collect())
-        })?;
-        let start = self.solver.question.src;
-        let whole = |rest: Path| Path { start, moves: [prefix, &rest.moves].concat() };
-        Ok(rests.into_iter().map(whole).collect())
-    }
 }
 
-/// Asks the census of the ways to complete `prefix`, and gives it their tally.
-fn ask_behind<R: Default>(
-    solver: &Solver,
-    walker: &Walker,
-    prefix: &[Move],
-    ask: impl FnOnce(&dyn Census, Tally) -> Result<R>,
-) -> Result<R> {
-    let (mut maze, mut src) = (solver.maze.clone(), solver.question.src);
-    for &step in prefix {
-        maze.fill(maze.index(src));
-        src = src.after(step);
-    }
-    let via = solver.question.via.iter().copied().filter(|&cell| maze.is_open(cell)).collect();
-    let [least, most] = walker.length_bounds().map(|bound| bound.saturating_sub(prefix.len()));
-    let length = match solver.question.length {
-        Length::Between(..) if solver.question.length != Length::ANY => {
-            Length::Between(least, most)
+/// The place of the first fork at which `probe` finds something, as it does at all later ones. It
+/// gallops from the fork after the first `stride`, and then bisects.
+fn earliest<R>(
+    forks: &[&[Move]],
+    mut stride: usize,
+    mut probe: impl FnMut(&[Move]) -> Result<Option<R>>,
+) -> Result<Option<(usize, R)>> {
+    let (mut unknown, mut earliest) = (0..forks.len(), None);
+    while !unknown.is_empty() {
+        let furthest = if earliest.is_some() { unknown.len() / 2 } else { unknown.len() - 1 };
+        let place = unknown.start + stride.min(furthest);
+        stride = 3 * stride.min(furthest) + 1;
+        match probe(forks[place])? {
+            Some(found) => (unknown.end, earliest) = (place, Some((place, found))),
+            None => unknown.start = place + 1,
         }
-        length => length,
-    };
-    let question = &Question { src, via, length, ..*solver.question };
-    Solver { maze: &maze, question, ..solver.clone() }.simplified(|rest| {
-        rest.with_census(rest.measure(), &[], |census| {
-            let total = rest.wanted(census.total()?);
-            // The best that this prefix can do may be worse than the best of all.
-            let is_extreme = matches!(length, Length::Shortest | Length::Longest);
-            match is_extreme && !question.cover_all && total.count_of(most).is_none() {
-                true => Ok(R::default()),
-                false => ask(census, total),
-            }
-        })
-    })
+    }
+    Ok(earliest)
 }

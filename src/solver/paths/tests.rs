@@ -20,6 +20,9 @@ fn a_rescue_at_any_point_keeps_the_listing() {
         let (maze, question) = random_filtered_case(rng);
         let mut paths = Solver::new(&maze, &question).unwrap().paths().unwrap();
         paths.scout.few = rng.random_range(0..6);
+        if rng.random_bool(0.8) {
+            paths.scout.census_due = Duration::ZERO;
+        }
         if rng.random_bool(0.3) {
             paths.scout.heat_due = Duration::ZERO;
         }
