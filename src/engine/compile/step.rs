@@ -12,8 +12,9 @@ use super::tolls::Purpose;
 use crate::engine::cost::{self, Work};
 use crate::engine::shape::{self, Shape};
 
-/// Numbers grow within a step, and all of it runs on as many residues as its end needs.
-const MOST_JOINS: usize = 64;
+/// Numbers grow within a step, and all of it runs on as many residues as its end needs. So it has
+/// no more joins than this, unless it is of a total and has still more lanes.
+const MOST_JOINS: f64 = 64.0;
 
 /// All that a step's program depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -150,7 +151,8 @@ impl Step {
         let (left, window_len) = if nearer.1 <= len { nearer } else { (0, len) };
         // A table with two tips is three times the size, so the tie comes at once if it can.
         let is_urgent = *action == Action::Tie;
-        if !self.is_fusable || (self.joins() >= MOST_JOINS && !is_urgent) {
+        let most_joins = if purpose.is_total() { MOST_JOINS.max(lanes) } else { MOST_JOINS };
+        if !self.is_fusable || (self.joins() as f64 >= most_joins && !is_urgent) {
             return false;
         }
         let shape = self.shape.rotated((len - left) % len);
