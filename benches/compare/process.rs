@@ -12,6 +12,9 @@ use std::time::{Duration, Instant};
 use sysinfo::{Pid, Signal, System};
 use wait4::Wait4;
 
+/// Of a longer line only the end is kept, as the benchmark's own memory shows in its children's.
+const LONGEST_ANSWER: usize = 1 << 16;
+
 pub type Outcome = Result<Measurement, Failure>;
 
 #[derive(Clone)]
@@ -79,6 +82,8 @@ impl Invocation {
         let (sender, output) = mpsc::channel();
         thread::spawn(move || sender.send(last_line(stdout)));
 
+        // Linux starts a child's peak memory at its parent's, which this resets.
+        let _ = fs::write("/proc/self/clear_refs", "5");
         let start = Instant::now();
         let mut child = command.spawn()?;
         // The command holds a copy of the pipe, which would keep it open after the child's exit.
@@ -144,5 +149,6 @@ fn last_line(mut stream: impl Read) -> io::Result<String> {
             line.clear();
         }
         line.extend_from_slice(&block[newline.map_or(0, |at| at + 1)..length]);
+        line.drain(..line.len().saturating_sub(LONGEST_ANSWER));
     }
 }
