@@ -56,10 +56,12 @@ fn size(bytes: f64) -> String {
     ByteSize(bytes as u64).display().si().to_string()
 }
 
-/// A later stage may need more than the one that was refused.
+/// Rounded up, so that it will do as a budget. A later stage may need more than the one that was
+/// refused.
 fn at_least(bytes: f64) -> String {
     if bytes < 1e18 {
-        format!("at least {}", size(bytes))
+        let last_digit = 1000_f64.powi(bytes.max(1.0).log(1000.0) as i32) / 10.0;
+        format!("at least {}", size((bytes / last_digit).ceil() * last_digit))
     } else if bytes.is_finite() {
         format!("about {bytes:.0e} bytes")
     } else {

@@ -47,12 +47,13 @@ impl<'a> Engine<'a> {
         work: impl Fn(usize, &Job) -> Result<R> + Send + Sync,
     ) -> Result<Vec<Option<R>>> {
         let Self { preparer, resources } = self;
-        let jobs = resources
-            .prelude(|| preparer.for_each(cores, goal, |core| preparer.job(core, goal)))?;
-        let all = || jobs.iter().flatten().map(|job| &job.passes);
-        let most_bytes = all().map(|passes| passes.bytes).fold(0.0, f64::max);
-        resources.afford(most_bytes)?;
-        let seconds = all().map(|passes| passes.seconds).sum();
+        let (jobs, most_bytes) = resources.with_threads_that_fit(|| {
+            let jobs = resources
+                .prelude(|| preparer.for_each(cores, goal, |core| preparer.job(core, goal)))?;
+            let most_bytes = jobs.iter().flatten().map(|job| job.passes.bytes).fold(0.0, f64::max);
+            resources.afford(most_bytes).map(|()| (jobs, most_bytes))
+        })?;
+        let seconds = jobs.iter().flatten().map(|job| job.passes.seconds).sum();
         resources.expect_shared(seconds);
         let threads = resources.threads_for(seconds);
         let at_once = threads > 1
@@ -112,7 +113,9 @@ impl CoreCensus for Engine<'_> {
     }
 
     fn prepare_to_pick(&self, cores: &[Core]) -> Result<()> {
-        self.preparer.for_each(cores, Goal::Total, |core| self.preparer.plan_ahead(core)).map(drop)
+        let Self { preparer, resources } = self;
+        let plan = || preparer.for_each(cores, Goal::Total, |core| preparer.plan_ahead(core));
+        resources.with_threads_that_fit(plan).map(drop)
     }
 
     fn pick(
@@ -147,23 +150,23 @@ impl CoreCensus for Engine<'_> {
             passes: all.passes.max(one.passes),
             ..all
         };
-        match self.preparer.for_each(cores, Goal::Total, of_core) {
-            Ok(forecasts) => {
-                let all = forecasts.into_iter().fold(Forecast::default(), both);
-                let resources = self.resources;
-                Ok(Forecast {
-                    bytes: all.bytes - resources.held(),
-                    fits: resources.fits(all.bytes),
-                    ..all
-                })
-            }
-            Err(Error::OverBudget { needed, .. }) => Ok(Forecast {
+        let resources = self.resources;
+        let mut with_all_threads = None;
+        let outcome = resources.with_threads_that_fit(|| {
+            let forecasts = self.preparer.for_each(cores, Goal::Total, of_core)?;
+            let all = forecasts.into_iter().fold(Forecast::default(), both);
+            let forecast = Forecast { bytes: all.bytes - resources.held(), ..all };
+            with_all_threads.get_or_insert(forecast);
+            resources.afford(all.bytes).map(|()| Forecast { fits: true, ..forecast })
+        });
+        match outcome {
+            Err(Error::OverBudget { needed, .. }) => Ok(with_all_threads.unwrap_or(Forecast {
                 width: cost::MAX_WIDTH,
                 seconds: f64::INFINITY,
                 bytes: needed,
                 ..Forecast::default()
-            }),
-            Err(error) => Err(error),
+            })),
+            outcome => outcome,
         }
     }
 }

@@ -5,7 +5,7 @@ mod progress;
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Level;
@@ -25,6 +25,7 @@ const SURELY_AVAILABLE: f64 = 32e6;
 /// More would only get in each other's way.
 const THREADS_PER_CORE: usize = 8;
 const BYTES_PER_THREAD: u64 = 10_000_000;
+const POOLS: usize = 16;
 /// Starting the threads takes a good part of this many seconds.
 const WORTH_THREADS: f64 = 1e-3;
 
@@ -43,7 +44,9 @@ pub(crate) struct Resources<'a> {
 
 #[derive(Default)]
 struct Shared {
-    pool: OnceLock<Option<ThreadPool>>,
+    /// Each has half the threads of the one before.
+    pools: [OnceLock<Option<ThreadPool>>; POOLS],
+    pool_in_use: AtomicUsize,
     available: OnceLock<u64>,
     held_bytes: AtomicU64,
     ledger: Ledger,
@@ -78,6 +81,24 @@ impl Resources<'_> {
             Ok(())
         } else {
             Err(Error::OverBudget { needed: bytes, budget: self.budget() })
+        }
+    }
+
+    /// Each thread takes memory, so what nearly fits is prepared again for fewer of them.
+    pub(crate) fn with_threads_that_fit<R>(
+        &self,
+        mut prepare: impl FnMut() -> Result<R>,
+    ) -> Result<R> {
+        loop {
+            match prepare() {
+                Err(Error::OverBudget { needed, budget })
+                    if needed < self.thread_count() as f64 * budget as f64
+                        && self.pool().is_some() =>
+                {
+                    self.shared.pool_in_use.fetch_add(1, Relaxed);
+                }
+                outcome => return outcome,
+            }
         }
     }
 
@@ -173,6 +194,7 @@ impl Resources<'_> {
 
     /// `None` for one thread, which is also what is left if the system grants no more.
     fn pool(&self) -> Option<&ThreadPool> {
+        let halvings = self.shared.pool_in_use.load(Relaxed);
         let start = || {
             let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
             let threads =
@@ -181,6 +203,7 @@ impl Resources<'_> {
             let threads = self
                 .memory
                 .map_or(threads, |bytes| threads.min((bytes / BYTES_PER_THREAD) as usize));
+            let threads = threads >> halvings;
             let pool = (threads > 1)
                 .then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())??;
             if memory::address_space().is_some() {
@@ -189,6 +212,6 @@ impl Resources<'_> {
             }
             Some(pool)
         };
-        self.shared.pool.get_or_init(start).as_ref()
+        self.shared.pools.get(halvings)?.get_or_init(start).as_ref()
     }
 }

@@ -27,8 +27,19 @@ fn ends_near_each_other_hold_only_one_table_where_two_would_not_fit() {
 
 #[test]
 fn a_count_that_cannot_fit_is_refused_with_remedies() {
-    let words = ["this needs", "the budget is 1.0 MB", "--limit", "--moves", "--length shortest"];
-    run("count --memory 1MB", &open(16, 16)).fails(3, &words);
+    let words = ["this needs", "the budget is 20.0 MB", "--limit", "--moves", "--length shortest"];
+    run("count --memory 20MB", &open(17, 17)).fails(3, &words);
+}
+
+#[test]
+fn the_memory_that_a_refusal_names_is_enough_for_any_threads() {
+    for (job, side) in [("count", 15), ("count --dst 6,7", 14), ("heatmap", 13), ("sample", 13)] {
+        let under =
+            |budget: &str| run(&format!("{job} --threads 4 --memory {budget}"), &open(side, side));
+        let refusal = under("12MB");
+        let (_, need) = refusal.stderr.split_once("at least ").unwrap();
+        under(&need.split_once(" of memory").unwrap().0.replace(' ', "")).answer();
+    }
 }
 
 #[test]

@@ -13,13 +13,15 @@ use crate::stop::{self, INTERRUPTED, OUT_OF_REACH};
 use crate::terminal::say;
 
 const UNUSABLE: u8 = 1;
+/// Any job may take so many bytes, whatever the maze and the question.
+const LITTLE_MEMORY: f64 = 2e7;
 
 /// What still works on a maze that is too wide to count.
 pub const WHEN_TOO_WIDE: &str = "these work at any width:
   count --limit N     up to N paths, if no filter is set
   --moves right,down  or any other set of up to three moves
   --length shortest   the shortest paths, if no other filter is set
-or allow more --memory; each of the --threads takes a little of it";
+or allow more --memory";
 
 /// The context of a job that runs out of memory for another reason than the maze's width.
 #[derive(Debug, thiserror::Error)]
@@ -89,6 +91,7 @@ fn remedy(cause: &Error, appetite: Option<&Appetite>) -> Option<String> {
         Error::OverBudget { budget: ..1_000_000, .. } => {
             "allow more --memory, such as 500MB; a number alone is bytes".into()
         }
+        Error::OverBudget { needed: ..LITTLE_MEMORY, .. } => "allow more --memory".into(),
         Error::OverBudget { .. } => appetite.map_or(WHEN_TOO_WIDE, Appetite::remedy).into(),
         Error::OutOfMemory => "set a lower --memory, and the count will run in more passes".into(),
         Error::Outside { cell, rows, cols } if cell.col < rows && cell.row < cols => {
