@@ -12,7 +12,10 @@ use crate::model::Cell;
 #[non_exhaustive]
 pub enum Error {
     /// An end or a `via` cell lies outside the maze.
-    #[error("cell {cell} is outside the maze, which has {rows} rows and {cols} columns")]
+    #[error(
+        "cell {cell} is outside the maze, which has {} and {}",
+        counted(*rows, "row"), counted(*cols, "column")
+    )]
     Outside {
         /// The cell.
         cell: Cell,
@@ -51,6 +54,11 @@ pub enum Error {
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// `1 row` or `2 rows`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
 
 fn size(bytes: f64) -> String {
     ByteSize(bytes as u64).display().si().to_string()

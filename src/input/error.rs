@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use super::place::{Place, Quoted, Spot};
-use super::plural::counted;
+use crate::error::counted;
 use crate::model::{Cell, Maze};
 
 /// Why a maze could not be read. It displays as the place, the cause and the remedy.

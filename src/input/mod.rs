@@ -16,7 +16,6 @@ mod marks;
 mod options;
 mod place;
 mod plain;
-mod plural;
 mod polarity;
 mod reading;
 mod survey;

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::place::Quoted;
-use super::plural::counted;
 use super::polarity::Inverse;
 use super::survey::connects;
+use crate::error::counted;
 use crate::model::{Cell, Maze, Question};
 
 /// A maze as it was read. It displays as one line: kind, size, what is open, both ends.

@@ -116,6 +116,6 @@ fn inspect_packs_a_wide_maze() {
 #[test]
 fn inspect_answers_even_if_the_count_is_out_of_reach() {
     let report = run("inspect", &open(300, 300)).answer();
-    assert!(report.contains("(the first 250 rows and 300 columns)"));
+    assert!(report.contains("(the top left 250x300 cells)"));
     assert!(report.contains("out of reach") && report.contains("--limit"));
 }

@@ -49,7 +49,7 @@ fn write_maze(out: &mut dyn Write, reading: &Reading, room: Window) -> io::Resul
     drawing.mark(reading.src, b'S');
     out.write_all(&drawing.text)?;
     if (rows, cols) != (maze.rows(), maze.cols()) {
-        writeln!(out, "(the first {rows} rows and {cols} columns)")?;
+        writeln!(out, "(the top left {rows}x{cols} cells)")?;
     }
     Ok(())
 }
