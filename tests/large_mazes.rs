@@ -141,6 +141,32 @@ fn heat_is_the_count_via_the_cell_and_sums_to_the_lengths() {
     }
 }
 
+#[test]
+fn lengths_near_the_shortest_are_the_first_of_all_lengths() {
+    for seed in 0..24 {
+        let (maze, question) = case(seed);
+        let lengths = |length| {
+            let question = Question { length, via: Vec::new(), ..question.clone() };
+            Solver::new(&maze, &question).unwrap().lengths().unwrap()
+        };
+        let mut all = lengths(Length::ANY);
+        let most = all.first().map_or(0, |first| first.0) + 2 + seed as usize / 2;
+        all.retain(|&(moves, _)| moves <= most);
+        assert_eq!(lengths(Length::Between(0, most)), all, "seed {seed}");
+    }
+}
+
+#[test]
+fn one_detour_is_counted_at_any_width() {
+    let maze = Maze::from_fn(60, 70, |_| true);
+    let with = |moves| {
+        let length = Length::Between(130, 130);
+        count(&maze, &Question { moves, length, ..Question::corner_to_corner(&maze) })
+    };
+    let [never_up, never_left] = [Move::Up, Move::Left].map(|step| with(Moves::ALL.without(step)));
+    assert_eq!(with(Moves::ALL), never_up + never_left);
+}
+
 /// Sweeps this large measure their numbers, and with an odd number of rows end in slices.
 #[test]
 fn open_rectangles_agree_with_their_residues() {
@@ -308,15 +334,17 @@ fn a_vast_open_maze_is_refused_by_every_question() {
 #[test]
 fn a_forecast_is_of_the_simplest_question_with_the_same_paths() {
     let maze = Maze::from_fn(200, 200, |_| true);
-    let forecast = |dst, length| {
-        let question = Question { length, ..Question::between(Cell::new(100, 100), dst) };
+    let forecast = |dst, length, via: &[Cell]| {
+        let ends = Question::between(Cell::new(100, 100), dst);
+        let question = Question { length, via: via.to_vec(), ..ends };
         Solver::new(&maze, &question).unwrap().memory(1 << 30).forecast().unwrap()
     };
     let (near, far) = (Cell::new(100, 102), Cell::new(199, 199));
-    assert_eq!(forecast(near, Length::Between(0, 5)).loops, Some(4));
-    assert!(forecast(far, Length::Between(198, 198)).fits);
-    assert!(forecast(far, Length::Between(0, 197)).fits);
-    assert!(!forecast(far, Length::Between(0, 200)).fits);
+    assert_eq!(forecast(near, Length::Between(0, 5), &[near]).loops, Some(4));
+    assert!(forecast(far, Length::Between(198, 198), &[]).fits);
+    assert!(forecast(far, Length::Between(0, 197), &[]).fits);
+    assert!(forecast(far, Length::Between(0, 200), &[]).fits);
+    assert!(!forecast(far, Length::Between(0, 230), &[]).fits);
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Counts in one pass where no path can meet itself, so that the paths form an acyclic graph.
 //!
-//! That is so with fewer than four moves ([`lines`]) and for shortest paths ([`layers`]). The paths
-//! to a cell are then the sum of those to the cells before it, and only one stage of sums, a line
-//! or a layer, is needed at a time. Two halves run towards each other, each with half the digits:
+//! That is so with fewer than four moves ([`lines`]), for shortest paths ([`layers`]) and, if they
+//! remember their latest cells, for paths that are little longer ([`detours`]). The paths to a cell
+//! are then the sum of those to the cells before it, and only one stage of sums, a line or a layer,
+//! is needed at a time. Two halves run towards each other, each with half the digits:
 //!
 //! ```text
 //! S . . .      1  1  1  1   |  from the source
@@ -18,6 +19,7 @@
 
 mod arithmetic;
 mod cost;
+mod detours;
 mod exact;
 mod gauge;
 mod job;
@@ -34,6 +36,8 @@ use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 
+pub(crate) use detours::Detours;
+
 use crate::census::{Census, Forecast, Measure, Rank, Tally};
 use crate::error::{Error, Result};
 use crate::model::{Length, Maze, Moves, Path, Question};
@@ -47,10 +51,11 @@ use lines::Lines;
 use pass::Pass;
 use program::Graph;
 
-/// The census of a question to which [`Acyclic::applies`].
+/// The census of a question to which [`Acyclic::applies`], or that has [`Detours`].
 pub(crate) struct Acyclic<'a> {
     job: Job<'a>,
     modulo: Option<Modulo>,
+    detours: Option<&'a Detours>,
 }
 
 impl<'a> Acyclic<'a> {
@@ -69,7 +74,12 @@ impl<'a> Acyclic<'a> {
         moduli: &[u32],
         resources: &'a Resources<'a>,
     ) -> Self {
-        Self { job: Job { maze, question, measure, resources }, modulo: Modulo::product_of(moduli) }
+        let job = Job { maze, question, measure, resources };
+        Self { job, modulo: Modulo::product_of(moduli), detours: None }
+    }
+
+    pub(crate) fn over(self, detours: Option<&'a Detours>) -> Self {
+        Self { detours, ..self }
     }
 
     /// Asks a pass that counts with `numbers`; `None` if it is plain that there is no path.
@@ -78,7 +88,9 @@ impl<'a> Acyclic<'a> {
         numbers: impl Arithmetic,
         ask: impl FnOnce(&dyn Census) -> Result<R>,
     ) -> Result<Option<R>> {
-        let Some(graph) = self.graph()? else { return Ok(None) };
+        let own = if self.detours.is_some() { None } else { self.graph()? };
+        let given = self.detours.map(|detours| detours as &dyn Graph);
+        let Some(graph) = given.or(own.as_deref()) else { return Ok(None) };
         let shape = graph.shape();
         let detours = match self.job.measure {
             Measure::UpTo(most) if most < shape.distance => return Ok(None),
@@ -87,9 +99,9 @@ impl<'a> Acyclic<'a> {
             measure => measure,
         };
         match detours {
-            Measure::Count => ask(&Pass::new(self.job, &*graph, numbers)),
-            Measure::UpTo(most) => ask(&Pass::new(self.job, &*graph, ByLength { numbers, most })),
-            measure => ask(&Pass::new(self.job, &*graph, Best { numbers, measure })),
+            Measure::Count => ask(&Pass::new(self.job, graph, numbers)),
+            Measure::UpTo(most) => ask(&Pass::new(self.job, graph, ByLength { numbers, most })),
+            measure => ask(&Pass::new(self.job, graph, Best { numbers, measure })),
         }
         .map(Some)
     }

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use super::Acyclic;
+use super::{Acyclic, Detours};
 use crate::census::{Census, Measure, Rank, Tally};
 use crate::error::Error;
 use crate::model::{Cell, Length, Maze, Move, Moves, Path, Question};
@@ -64,39 +64,65 @@ fn corners(maze: &Maze, moves: Moves) -> Question {
     Question { moves, length: Length::Shortest, ..Question::corner_to_corner(maze) }
 }
 
+/// Returns the number of paths.
+fn check(
+    (maze, question, measure): (&Maze, &Question, Measure),
+    detours: Option<&Detours>,
+    rng: &mut ChaCha8Rng,
+) -> usize {
+    let case = format!("{maze:?} {question:?} {measure:?}");
+    let (expected, paths) = brute_force(maze, question, measure);
+    let resources = Resources::default();
+    let modulo = |moduli| Acyclic::new(maze, question, measure, moduli, &resources).over(detours);
+    let census = modulo(&[]);
+    assert_eq!(census.total().unwrap(), expected, "{case}");
+    assert!(census.forecast().unwrap().fits, "{case}");
+    assert_eq!(residues(&modulo(&[2, 3]).total().unwrap(), 6), residues(&expected, 6), "{case}");
+
+    let lengths = if rng.random() { 0..=usize::MAX } else { rng.random_range(0..6)..=8 };
+    let mut heat = vec![BigUint::ZERO; maze.area()];
+    for (_, path) in paths.iter().filter(|path| lengths.contains(&path.0)) {
+        path.cells().for_each(|cell| heat[maze.index(cell)] += 1_u8);
+    }
+    assert_eq!(census.heat(lengths).unwrap(), heat, "{case}");
+
+    let ranks = paths.chunk_by(|a, b| a.0 == b.0).flat_map(|alike| {
+        (0..alike.len()).map(|index| Rank { length: alike[0].0, index: index.into() })
+    });
+    let picks = census.pick(ranks.collect()).unwrap();
+    let mut picks: Vec<_> = paths.iter().map(|path| path.0).zip(picks).collect();
+    picks.sort();
+    assert_eq!(picks, paths, "{case}");
+    paths.len()
+}
+
 #[test]
 fn total_heat_and_picks_agree_with_brute_force() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut with_a_choice = 0;
     for _ in 0..20_000 {
         let (maze, question, measure) = random_case(&mut rng);
-        let case = format!("{maze:?} {question:?} {measure:?}");
-        let (expected, paths) = brute_force(&maze, &question, measure);
-        with_a_choice += usize::from(paths.len() > 1);
         assert!(Acyclic::applies(&question));
-        let resources = Resources::default();
-        let census = Acyclic::new(&maze, &question, measure, &[], &resources);
-        assert_eq!(census.total().unwrap(), expected, "{case}");
-        assert!(census.forecast().unwrap().fits, "{case}");
-        let modular = total(&maze, &question, measure, &[2, 3]);
-        assert_eq!(residues(&modular, 6), residues(&expected, 6), "{case}");
-
-        let lengths = if rng.random() { 0..=usize::MAX } else { rng.random_range(0..6)..=8 };
-        let mut heat = vec![BigUint::ZERO; maze.area()];
-        for (_, path) in paths.iter().filter(|path| lengths.contains(&path.0)) {
-            path.cells().for_each(|cell| heat[maze.index(cell)] += 1_u8);
-        }
-        assert_eq!(census.heat(lengths).unwrap(), heat, "{case}");
-
-        let ranks = paths.chunk_by(|a, b| a.0 == b.0).flat_map(|alike| {
-            (0..alike.len()).map(|index| Rank { length: alike[0].0, index: index.into() })
-        });
-        let picks = census.pick(ranks.collect()).unwrap();
-        let mut picks: Vec<_> = paths.iter().map(|path| path.0).zip(picks).collect();
-        picks.sort();
-        assert_eq!(picks, paths, "{case}");
+        with_a_choice += usize::from(check((&maze, &question, measure), None, &mut rng) > 1);
     }
     assert!(with_a_choice > 1_500, "only {with_a_choice} cases had several paths");
+}
+
+#[test]
+fn paths_with_a_few_detours_agree_with_brute_force() {
+    let (rng, resources) = (&mut ChaCha8Rng::seed_from_u64(4), &Resources::default());
+    let mut with_many = 0;
+    for _ in 0..1500 {
+        let maze = random_maze(rng.random_range(2..=5), 5, rng.random_range(0.0..0.15), rng);
+        let question = Question::between(random_cell(&maze, rng), random_cell(&maze, rng));
+        let lengths = oracle::paths(&maze, &question).into_iter().map(|path| path.moves.len());
+        let Some(distance @ 1..) = lengths.min() else { continue };
+        let most = distance + rng.random_range(0..12);
+        let detours = Detours::new(&maze, &question, most, resources, || Ok(f64::MAX)).unwrap();
+        let case = (&maze, &question, Measure::UpTo(most));
+        with_many += usize::from(check(case, Some(&detours.unwrap()), rng) > 20);
+    }
+    assert!(with_many > 100, "only {with_many} cases had many paths");
 }
 
 #[test]

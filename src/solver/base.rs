@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use crate::acyclic::Acyclic;
+use crate::acyclic::{Acyclic, Detours};
 use crate::census::{Census, Measure, Tally};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -30,6 +30,8 @@ pub struct Solver<'a> {
     pub(super) maze: &'a Maze,
     pub(super) question: &'a Question,
     pub(super) resources: Resources<'a>,
+    /// The question's paths as a graph, if they are nearly the shortest.
+    pub(super) detours: Option<&'a Detours>,
 }
 
 impl<'a> Solver<'a> {
@@ -42,7 +44,7 @@ impl<'a> Solver<'a> {
         let mut named = [&question.src, &question.dst].into_iter().chain(&question.via);
         match named.find(|&&cell| !maze.contains(cell)) {
             Some(&cell) => Err(Error::Outside { cell, rows: maze.rows(), cols: maze.cols() }),
-            None => Ok(Self { maze, question, resources: Resources::default() }),
+            None => Ok(Self { maze, question, resources: Resources::default(), detours: None }),
         }
     }
 
@@ -109,10 +111,10 @@ impl<'a> Solver<'a> {
         moduli: &[u32],
         ask: impl FnOnce(&dyn Census) -> Result<R>,
     ) -> Result<R> {
-        let Self { maze, question, .. } = *self;
+        let Self { maze, question, detours, .. } = *self;
         let resources = &self.resources.for_new_job();
-        if Acyclic::applies(question) {
-            return ask(&Acyclic::new(maze, question, measure, moduli, resources));
+        if detours.is_some() || Acyclic::applies(question) {
+            return ask(&Acyclic::new(maze, question, measure, moduli, resources).over(detours));
         }
         let reduction = Reduction::new(maze, question, measure, resources)?;
         resources.hold(PROCESS_BYTES + reduction.held_bytes());

@@ -23,7 +23,9 @@ impl Solver<'_> {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         self.simplified(|solver| {
             let mut paths = match solver.measure() {
-                Measure::UpTo(_) => solver.draw_and_reject(how_many, random)?,
+                Measure::UpTo(_) if solver.detours.is_none() => {
+                    solver.draw_and_reject(how_many, random)?
+                }
                 _ => Vec::new(),
             };
             if paths.len() < how_many {

@@ -21,6 +21,7 @@ pub const WHEN_TOO_WIDE: &str = "these work at any width:
   count --limit N     up to N paths, if no filter is set
   --moves right,down  or any other set of up to three moves
   --length shortest   the shortest paths, if no other filter is set
+  --length ..N        likewise, for N a few moves above the shortest
 or allow more --memory";
 
 /// The context of a job that runs out of memory for another reason than the maze's width.
