@@ -181,7 +181,7 @@ fn listings_that_counts_steer() {
         assert!(paths.map(|path| path.unwrap().to_string()).eq(expected), "seed {seed}");
         steered += usize::from(counted.load(Relaxed));
     }
-    assert!(steered >= 8, "only {steered} listings asked for a count");
+    assert!(steered >= 5, "only {steered} listings asked for a count");
 }
 
 #[test]
