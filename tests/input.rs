@@ -621,3 +621,13 @@ fn a_legend_makes_no_cells_of_what_stands_round_the_grid() {
     assert_reads("3 3\n---\n...\n...", "--open .", "000/111/111 0,0 2,2");
     assert_reads("TTT\n...\n...", "--open .", "000/111/111 0,0 2,2");
 }
+
+#[test]
+fn rows_that_look_like_comments_rules_or_sizes_stay_rows() {
+    assert_reads("1 1 1\n# . 1\n1 1 1", "--open 1", "111/001/111 0,0 2,2");
+    assert_reads("1 1 1\n1 1 1\n# x 1", "--open 1", "111/111/001 0,0 2,2");
+    assert_reads("1 1 1\n-- -- --\n1 1 1", "--open 1", "111/000/111 0,0 2,2");
+    assert_refuses("1 1 1\n# x 1\n1 1 1", "", &["line 2"]);
+    assert_reads("2\n5,4\n7,8", "--wall 0", "11/11 0,0 1,1");
+    assert_reads("# 2 5\n11111\n11111", "", "11111/11111 0,0 1,4");
+}

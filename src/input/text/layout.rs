@@ -48,7 +48,8 @@ impl<'a> Layout<'a> {
         let (mut size, mut rows) = (Size::default(), text);
         for line in written_lines(text) {
             let after = starting_at(text, &line[line.len()..]).trim_start_matches('\r');
-            let numbers = self.size_in(line).filter(|numbers| self.may_head(numbers, after));
+            let is_first_row = size.is_stated() && self.is_like_row_of_numbers(line);
+            let numbers = self.size_in(line).filter(|it| !is_first_row && self.may_head(it, after));
             let is_size = numbers.is_some_and(|numbers| size.take(line, numbers));
             if !is_size && !self.is_comment(line) {
                 self.refuse_empty_column(line)?;
@@ -76,8 +77,13 @@ impl<'a> Layout<'a> {
     pub fn is_comment(&self, line: &str) -> bool {
         let start = line.trim_start();
         let is_foreign = |sign| !self.knows(sign) && (self.is_numeric || start.starts_with("// "));
-        let is_cell = |cell| cell == "#" || is_mark(cell) || self.knows(cell);
-        let is_row = || self.has_row_width(line) && cells(line, self.form).all(is_cell);
+        let (cells, is_cell) =
+            (|| cells(line, self.form), |cell| is_pictured(cell) || is_mark(cell));
+        let is_row = || {
+            self.has_row_width(line)
+                && cells().next() == Some("#")
+                && (self.known_in(line) > 0 || cells().all(is_cell))
+        };
         starts_as_comment(line)
             && (start.starts_with("//") && is_foreign("/")
                 || start.starts_with("# ") && is_foreign("#") && !is_row()
@@ -147,6 +153,11 @@ impl<'a> Layout<'a> {
             self.is_numeric && !self.has_only_bits || is_named(first) || is_named(second);
         [(first, second), (second, first)].contains(&shape)
             && !(numbers.len() == self.width && may_be_row)
+    }
+
+    /// Whether `line` has as many cells as the rows, which hold other numbers than 0 and 1.
+    fn is_like_row_of_numbers(&self, line: &str) -> bool {
+        self.is_numeric && !self.has_only_bits && self.width > 1 && self.has_row_width(line)
     }
 
     pub fn has_size_among(&self, rows: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::fields::{Fields, is_void};
 use super::labels::{Labels, doubt_lookalikes};
 use super::layout::Layout;
-use super::lines::{is_blank, lines, uneven_gap, unquoted};
+use super::lines::{is_blank, lines, starting_at, uneven_gap, unquoted};
 use super::prose::without_comment;
 use super::sample::Form;
 use super::size::Size;
@@ -18,8 +18,12 @@ pub fn read(text: &str, size: &Size, layout: &Layout) -> Result<Grid, Fault> {
         Form::Packed => Labels::default(),
         _ => Labels::find(rows.clone().flatten(), layout.options)?,
     };
-    let body =
-        rows.clone().flatten().skip(labels.header_lines).filter(|row| !layout.is_ruling(row));
+    // Between rows, strokes that no bar joins may be cells.
+    let is_last = |row| lines(starting_at(text, row).trim_end()).nth(1).is_none();
+    let is_rule =
+        |index, row| layout.is_ruling(row) && (index == 0 || row.contains('|') || is_last(row));
+    let body = rows.clone().flatten().skip(labels.header_lines).enumerate();
+    let body = body.filter(|&(index, row)| !is_rule(index, row)).map(|(_, row)| row);
     let mut builder = GridBuilder::new();
     let mut first = None;
     for row in body.clone() {
