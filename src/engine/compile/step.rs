@@ -12,9 +12,10 @@ use super::tolls::Purpose;
 use crate::engine::cost::{self, Work};
 use crate::engine::shape::{self, Shape};
 
-/// Numbers grow within a step, and all of it runs on as many residues as its end needs. So it has
-/// no more joins than this, unless it is of a total and has still more lanes.
-const MOST_JOINS: f64 = 64.0;
+/// Numbers grow within a step, and all of it runs on as many residues as its end needs.
+const MOST_JOINS: usize = 64;
+/// Where numbers are long, a total's step may go on until its joins have so many words in all.
+const MOST_WORDS: f64 = 5000.0;
 
 /// All that a step's program depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -151,15 +152,18 @@ impl Step {
         let (left, window_len) = if nearer.1 <= len { nearer } else { (0, len) };
         // A table with two tips is three times the size, so the tie comes at once if it can.
         let is_urgent = *action == Action::Tie;
-        let most_joins = if purpose.is_total() { MOST_JOINS.max(lanes) } else { MOST_JOINS };
-        if !self.is_fusable || (self.joins() as f64 >= most_joins && !is_urgent) {
+        let joins = self.joins() as f64;
+        let goes_on = purpose.is_total()
+            && joins < lanes
+            && joins * (shape::word_count(&self.shape.slots) as f64) < MOST_WORDS;
+        if !self.is_fusable || (self.joins() >= MOST_JOINS && !goes_on && !is_urgent) {
             return false;
         }
         let shape = self.shape.rotated((len - left) % len);
         let (window, outer) = shape.slots.split_at(window_len);
         let [window_words, outer_words] =
             [window, outer].map(|slots| shape::word_count(slots) as f64);
-        let (entries, joins) = (entries.max(self.most_entries), self.joins() as f64 + 1.0);
+        let (entries, joins) = (entries.max(self.most_entries), joins + 1.0);
         if !is_urgent
             && !cost::is_worth_fusing(
                 window_words,

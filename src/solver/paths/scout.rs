@@ -25,6 +25,11 @@ const MOST_MOVES: usize = 1 << 22;
 /// The time in which a walker under filters takes one step, or somewhat more.
 const STEP: Duration = Duration::from_nanos(40);
 
+/// After a search by censuses, cheaper means have so many times its time: if it surely found the
+/// wrong turn that they had missed, and if not.
+const PAUSE_AFTER_HELP: f64 = 0.25;
+const PAUSE_AFTER_NONE: f64 = 2.0;
+
 pub(super) struct Scout<'a> {
     solver: Solver<'a>,
     /// The whole maze, from the first rescue on.
@@ -68,7 +73,7 @@ impl<'a> Scout<'a> {
         let start = Instant::now();
         let mut whole =
             self.whole.take().unwrap_or_else(|| Rest::new(&self.solver, walker.length_bounds()));
-        let missed = if self.lost >= self.heat_due {
+        let missed = if self.lost >= self.heat_due.max(self.census_due) {
             self.narrow(&mut whole, walker).map(|()| Vec::new())
         } else {
             self.skip(&whole, walker)
@@ -113,12 +118,13 @@ impl<'a> Scout<'a> {
         if self.lost < self.census_due {
             return Ok(Vec::new());
         }
-        let Some((fork, ways)) = self.earliest_with_few(whole, &forks, &ahead)? else {
-            self.census_due = self.lost + 3 * start.elapsed();
-            return Ok(Vec::new());
+        let found = self.earliest_with_few(whole, &forks, &ahead)?;
+        let pause = match found {
+            Some(_) if !self.in_doubt => PAUSE_AFTER_HELP,
+            _ => PAUSE_AFTER_NONE,
         };
-        self.census_due =
-            self.lost + start.elapsed().mul_f64(if self.in_doubt { 2.0 } else { 1.25 });
+        self.census_due = self.lost + start.elapsed().mul_f64(1.0 + pause);
+        let Some((fork, ways)) = found else { return Ok(Vec::new()) };
         walker.abandon_from(fork.len());
         let start = self.solver.question.src;
         let paths = ways.iter().map(|rest| Path { start, moves: [fork, &rest.moves].concat() });

@@ -24,7 +24,7 @@ fn a_rescue_at_any_point_keeps_the_listing() {
             paths.scout.census_due = Duration::ZERO;
         }
         if rng.random_bool(0.3) {
-            paths.scout.heat_due = Duration::ZERO;
+            (paths.scout.census_due, paths.scout.heat_due) = Default::default();
         }
         let listed = std::iter::from_fn(|| {
             paths.walker.patience = rng.random_range(0..3);
