@@ -230,6 +230,7 @@ fn commands() -> Vec<Row> {
         beside_count(job("open 1000 8", "heatmap")),
         beside_count(job("open 300 6", "lengths")),
         beside_count(job("open 1000 3", "lengths")),
+        beside_count(job("open 10000 4", "sample --seed 1 --show=moves")),
         beside_lengths(job("scatter 37 45 28 3", "sample -n 100 --seed 1 --length 120..124")),
         beside_lengths(job("scatter 37 45 28 3", "heatmap --length 120..124")),
         row(job("open 6 6", "sample -n 1000000 --seed 1 --show=moves")),

@@ -16,21 +16,20 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::cost::Cost;
 use super::program::{Graph, Program, Shape};
 use crate::backtrack::distances;
-use crate::census::bits_of_length;
+use crate::census::{Forecast, bits_of_length};
 use crate::error::Result;
 use crate::model::{Maze, Move, Moves, Question};
-use crate::resources::Resources;
+use crate::resources::{PROCESS_BYTES, Resources};
 
 /// To find a state and to count its paths.
 const SECONDS_PER_STATE: f64 = 8e-7;
-/// No graph is larger, so that one in vain wastes only seconds.
-const MOST_STATES: f64 = 3e7;
-/// A graph this small takes no time to speak of, and already tells how the states grow.
-const FEW_STATES: f64 = 1e4;
+const BYTES_PER_STATE: f64 = 30.0;
+/// With more, the numbers in a state would outgrow their bytes.
 const MOST_DETOURS: usize = 30;
+/// How a cell's states multiply with each detour, by the open 2×2 squares that it is part of.
+const GROWTH: [f64; 5] = [1.4, 1.9, 2.5, 3.2, 4.2];
 
 pub(crate) struct Detours {
     /// The head of each state, stage after stage.
@@ -73,72 +72,45 @@ impl State {
     }
 }
 
-struct Search<'a> {
-    maze: &'a Maze,
-    ends: [usize; 2],
-    to_dst: Vec<u32>,
-    resources: &'a Resources<'a>,
-}
-
 impl Detours {
-    /// For all paths of at most `most` moves, between two different ends that one of them joins.
-    /// `None` if the graph would take longer than the `rival`'s seconds.
+    /// A rough forecast for the paths of at most `most` moves, from the look of the maze alone.
+    pub(crate) fn forecast(maze: &Maze, question: &Question, most: usize) -> Forecast {
+        let [from_src, to_dst] =
+            [question.src, question.dst].map(|end| distances(maze, end, Moves::ALL));
+        let states_at = |cell: usize| {
+            let spare = most.checked_sub(from_src[cell].checked_add(to_dst[cell])? as usize)?;
+            let leads = |cell, step| maze.exits_at(cell).contains(step);
+            let is_square = |side: &usize| {
+                let [one, other] = [*side, (side + 1) % 4].map(|side| Move::CLOCKWISE[side]);
+                [(one, other), (other, one)]
+                    .into_iter()
+                    .all(|(first, then)| leads(cell, first) && leads(maze.step(cell, first), then))
+            };
+            let growth = GROWTH[(0..4).filter(is_square).count()];
+            Some(match spare / 2 {
+                detours @ ..=MOST_DETOURS => growth.powi(detours as i32),
+                _ => f64::INFINITY,
+            })
+        };
+        let states: f64 = (0..maze.area()).filter_map(states_at).sum();
+        let bytes = Self::bytes_beside(maze) + BYTES_PER_STATE * states;
+        Forecast { seconds: SECONDS_PER_STATE * states, bytes, passes: 1, ..Forecast::default() }
+    }
+
+    /// For all paths of at most `most` moves, between two different ends that one of them joins, if
+    /// their forecast is finite. `None` if it turns out to take more than so many `seconds`.
     pub(crate) fn new(
         maze: &Maze,
         question: &Question,
-        most: usize,
+        (most, seconds): (usize, f64),
         resources: &Resources,
-        rival: impl FnOnce() -> Result<f64>,
     ) -> Result<Option<Self>> {
         let [src, dst] = [question.src, question.dst].map(|end| maze.index(end));
         let to_dst = distances(maze, question.dst, Moves::ALL);
-        let wanted = (most - to_dst[src] as usize) / 2;
-        if wanted > MOST_DETOURS {
-            return Ok(None);
-        }
-        let search = Search { maze, ends: [src, dst], to_dst, resources };
-        // Graphs for fewer detours tell how large the wanted one will be.
-        let (mut states, mut growth, mut detours) =
-            (1.0, 1.0, if wanted <= 2 { wanted } else { 1 });
-        while detours < 3 || states < FEW_STATES {
-            let Some(graph) = search.graph(detours, MOST_STATES)? else { return Ok(None) };
-            if detours == wanted {
-                return Ok(Some(graph));
-            }
-            let more = graph.heads.len() as f64;
-            (states, growth, detours) = (more, more / states, detours + 1);
-        }
-        let expected = states * growth.powi((wanted + 1 - detours) as i32);
-        if expected > MOST_STATES {
-            return Ok(None);
-        }
-        let worth = MOST_STATES.min(rival()? / SECONDS_PER_STATE);
-        if expected > worth { Ok(None) } else { search.graph(wanted, MOST_STATES.min(2.0 * worth)) }
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&self.heads[..]) + size_of_val(&self.moves[..]) + size_of_val(&self.starts[..])
-    }
-
-    /// Its states and its moves.
-    fn stage(&self, stage: usize) -> [Range<usize>; 2] {
-        [0, 1].map(|list| self.starts[stage][list]..self.starts[stage + 1][list])
-    }
-
-    /// Even and odd stages take turns with two sets of slots. The one after them has whole paths.
-    fn slot(&self, stage: usize, place: usize) -> usize {
-        stage % 2 * self.width + place
-    }
-}
-
-impl Search<'_> {
-    /// `None` if it has more than the `most` states.
-    fn graph(&self, detours: usize, most: f64) -> Result<Option<Detours>> {
-        let Self { maze, ends: [src, dst], ref to_dst, resources } = *self;
         let distance = to_dst[src] as usize;
+        let detours = (most - distance) / 2;
         let (heads, starts) = (vec![src as u32], vec![[0, 0], [1, 0]]);
-        let mut graph =
-            Detours { heads, moves: Vec::new(), starts, width: 1, dst, distance, detours };
+        let mut graph = Self { heads, moves: Vec::new(), starts, width: 1, dst, distance, detours };
         let mut states = vec![(State { head: src as u32, near: SmallVec::new() }, 0)];
         let mut next = FxHashMap::default();
         for left in (0..distance + 2 * detours).rev() {
@@ -162,15 +134,34 @@ impl Search<'_> {
             states.sort_unstable_by_key(|state| state.1);
             graph.starts.push([graph.heads.len(), graph.moves.len()]);
             graph.width = graph.width.max(states.len());
-            if graph.heads.len() as f64 > most {
+            if graph.heads.len() as f64 * SECONDS_PER_STATE > seconds {
                 return Ok(None);
             }
             // A list that grows may be held twice while it moves, and so may a stage's states.
             let bytes = 2 * graph.bytes() + 8 * graph.width * size_of::<State>();
-            resources.afford(Cost::of_holding(maze, size_of_val(&to_dst[..]) + bytes).bytes)?;
+            resources.afford(Self::bytes_beside(maze) + bytes as f64)?;
             resources.check()?;
         }
         Ok(Some(graph))
+    }
+
+    /// The process, the maze, its copy and the distances.
+    fn bytes_beside(maze: &Maze) -> f64 {
+        PROCESS_BYTES + 6.0 * maze.area() as f64
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.heads[..]) + size_of_val(&self.moves[..]) + size_of_val(&self.starts[..])
+    }
+
+    /// Its states and its moves.
+    fn stage(&self, stage: usize) -> [Range<usize>; 2] {
+        [0, 1].map(|list| self.starts[stage][list]..self.starts[stage + 1][list])
+    }
+
+    /// Even and odd stages take turns with two sets of slots. The one after them has whole paths.
+    fn slot(&self, stage: usize, place: usize) -> usize {
+        stage % 2 * self.width + place
     }
 }
 
@@ -185,7 +176,7 @@ impl Graph for Detours {
             detours: self.detours,
             bits: bits_of_length(stages) as f64,
             steps: (self.heads.len() + self.moves.len()) as f64,
-            bytes: self.bytes(),
+            bytes: self.bytes() + PROCESS_BYTES as usize,
         }
     }
 

@@ -118,7 +118,7 @@ fn paths_with_a_few_detours_agree_with_brute_force() {
         let lengths = oracle::paths(&maze, &question).into_iter().map(|path| path.moves.len());
         let Some(distance @ 1..) = lengths.min() else { continue };
         let most = distance + rng.random_range(0..12);
-        let detours = Detours::new(&maze, &question, most, resources, || Ok(f64::MAX)).unwrap();
+        let detours = Detours::new(&maze, &question, (most, f64::MAX), resources).unwrap();
         let case = (&maze, &question, Measure::UpTo(most));
         with_many += usize::from(check(case, Some(&detours.unwrap()), rng) > 20);
     }

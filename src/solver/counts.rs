@@ -44,7 +44,12 @@ impl Solver<'_> {
 
     pub(super) fn forecast_modulo(&self, moduli: &[u32]) -> Result<Forecast> {
         let forecast = self.plainly_simplified(|solver| {
-            solver.with_census(solver.measure(), moduli, |census| census.forecast().map(Some))
+            let by_detours = solver.forecast_of_detours()?.map(|(graph, _)| graph);
+            if by_detours.is_some_and(|forecast| forecast.fits) {
+                return Ok(by_detours);
+            }
+            let other = solver.with_census(solver.measure(), moduli, |census| census.forecast())?;
+            Ok(by_detours.filter(|forecast| forecast.bytes < other.bytes).or(Some(other)))
         });
         let unknown = Forecast::default();
         let forecast = match forecast {

@@ -2,6 +2,7 @@
 
 mod base;
 mod counts;
+mod detours;
 mod heatmap;
 mod parts;
 mod paths;

@@ -20,8 +20,8 @@ impl Solver<'_> {
     /// Paths drawn uniformly and independently; none if there is no path. Within one version of
     /// this crate, the same seed gives the same paths.
     pub fn samples(&self, how_many: usize, seed: u64) -> Result<Vec<Path>> {
-        let random = &mut ChaCha8Rng::seed_from_u64(seed);
         self.simplified(|solver| {
+            let random = &mut ChaCha8Rng::seed_from_u64(seed);
             let mut paths = match solver.measure() {
                 Measure::UpTo(_) if solver.detours.is_none() => {
                     solver.draw_and_reject(how_many, random)?

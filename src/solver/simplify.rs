@@ -1,34 +1,26 @@
 //! Does without the engine's counts by length, which are costly, wherever a simpler question has
 //! the same paths or those are nearly the shortest.
 
-use std::num::NonZeroUsize;
-
 use super::base::Solver;
-use crate::acyclic::Detours;
 use crate::backtrack::distances;
 use crate::census::{ANY_SMALL_MODULUS, Measure};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{Length, Maze, Moves, Question};
 use crate::resources::{PROCESS_BYTES, Progress};
 
 /// The maze, its copy and two distances.
 const BYTES_PER_CELL: f64 = 10.0;
-/// The engine's counts by length take as long as so many plain counts for each junction.
-const COUNTS_PER_VERTEX: f64 = 0.25;
 
 impl Solver<'_> {
     /// Asks a solver that has the same paths, and has their graph if they are nearly the shortest.
     /// Else it has no range of lengths if that holds all paths or only the shortest or the longest.
     /// If the range holds none, the answer is the default.
-    pub(super) fn simplified<R: Default>(
-        &self,
-        ask: impl FnOnce(&Solver) -> Result<R>,
-    ) -> Result<R> {
+    pub(super) fn simplified<R: Default>(&self, ask: impl Fn(&Solver) -> Result<R>) -> Result<R> {
         self.plainly_simplified(|solver| match solver.measure() {
-            Measure::UpTo(_) if solver.detours.is_none() => {
+            Measure::UpTo(_) => solver.by_detours(&ask, || {
                 let length = solver.simplest_length()?;
-                length.map_or(Ok(R::default()), |length| solver.with_length(length, ask))
-            }
+                length.map_or(Ok(R::default()), |length| solver.with_length(length, &ask))
+            }),
             _ => ask(solver),
         })
     }
@@ -55,27 +47,7 @@ impl Solver<'_> {
             true if most >= maze.open_cells().saturating_sub(1) => Length::ANY,
             _ => self.question.length,
         };
-        Solver { maze, ..self.clone() }.with_length(length, |near| {
-            let is_range = matches!(near.measure(), Measure::UpTo(_));
-            let detours =
-                if is_range && is_direct && *distance > 0 { near.detours(most)? } else { None };
-            ask(&Solver { detours: detours.as_ref(), ..near.clone() })
-        })
-    }
-
-    /// The paths of at most `most` moves, if that graph is quicker than the engine. The choice
-    /// must not depend on the threads, or samples would.
-    fn detours(&self, most: usize) -> Result<Option<Detours>> {
-        let engine_seconds = || {
-            let alone = self.clone().threads(NonZeroUsize::MIN).memory(u64::MAX);
-            let count = alone.with_census(Measure::Count, &[], |census| census.forecast())?;
-            Ok(count.seconds * COUNTS_PER_VERTEX * count.vertices as f64)
-        };
-        let resources = &self.resources.for_new_job();
-        match Detours::new(self.maze, self.question, most, resources, engine_seconds) {
-            Err(Error::OverBudget { .. }) => Ok(None),
-            detours => detours,
-        }
+        Solver { maze, ..self.clone() }.with_length(length, ask)
     }
 
     /// The memory of a job that holds `later` bytes once its question is simplified.

@@ -43,6 +43,14 @@ fn the_memory_that_a_refusal_names_is_enough_for_any_threads() {
 }
 
 #[test]
+fn lengths_near_the_shortest_take_whichever_way_fits() {
+    let heat = |options| run(&format!("heatmap --length ..18 {options}"), &open(7, 7)).answer();
+    assert_eq!(heat("--memory 11MB"), heat(""));
+    let wide = run("count --length ..204 --memory 15MB", &open(100, 100));
+    wide.fails(3, &["at least", "MB of memory"]);
+}
+
+#[test]
 fn the_remedy_fits_what_took_the_memory() {
     run("sample -n 1000000000000", &open(4, 4)).fails(3, &["fewer with -n"]);
     run("count --memory 500", &open(16, 16)).fails(3, &["at least", "a number alone is bytes"]);

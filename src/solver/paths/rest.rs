@@ -80,7 +80,7 @@ impl Rest {
     fn ask<R: Default>(
         &self,
         solver: &Solver,
-        ask: impl FnOnce(&dyn Census, Tally) -> Result<R>,
+        ask: impl Fn(&dyn Census, Tally) -> Result<R>,
     ) -> Result<R> {
         let Self { maze, question, bounds: [_, most] } = self;
         Solver { maze, question, ..solver.clone() }.simplified(|rest| {

@@ -1,0 +1,79 @@
+//! Chooses between the engine and the graph of detours, for a range of lengths.
+//!
+//! The choice depends on neither clock nor threads, since each gives other samples.
+
+use std::num::NonZeroUsize;
+
+use super::base::Solver;
+use crate::acyclic::Detours;
+use crate::census::{Forecast, Measure};
+use crate::error::{Error, Result};
+use crate::model::{Moves, Question};
+
+/// The graph is held whole, so none is made that takes longer.
+const MOST_SECONDS: f64 = 30.0;
+/// The engine would hardly have a plan by then.
+const LEAST_SECONDS: f64 = 5e-3;
+/// The graph is given up once it has taken so many times as long as the engine should.
+const PATIENCE: f64 = 8.0;
+/// By length, the engine seldom takes less than so many plain counts for each junction.
+const COUNTS_PER_VERTEX: f64 = 0.03;
+
+impl Solver<'_> {
+    /// Asks a solver that has the graph, if that is the quicker way and fits. Else `otherwise`.
+    pub(super) fn by_detours<R>(
+        &self,
+        ask: impl FnOnce(&Solver) -> Result<R>,
+        otherwise: impl FnOnce() -> Result<R>,
+    ) -> Result<R> {
+        let Some((forecast, engine)) = self.forecast_of_detours()? else { return otherwise() };
+        let limits = (self.measure().most(), MOST_SECONDS.min(PATIENCE * engine));
+        let graph = Detours::new(self.maze, self.question, limits, &self.resources.for_new_job());
+        let answer = graph.and_then(|graph| {
+            graph.map(|graph| ask(&Solver { detours: Some(&graph), ..self.clone() })).transpose()
+        });
+        match answer {
+            Ok(answer) => answer.map_or_else(otherwise, Ok),
+            Err(Error::OverBudget { needed: for_graph, .. }) => {
+                otherwise().map_err(|error| match error {
+                    Error::OverBudget { needed, budget } => Error::OverBudget {
+                        needed: needed.min(for_graph.max(forecast.bytes)),
+                        budget,
+                    },
+                    error => error,
+                })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// With the seconds that the engine would take at least. `None` if the graph does not apply, or
+    /// the engine is quicker. Some path must be in range.
+    pub(super) fn forecast_of_detours(&self) -> Result<Option<(Forecast, f64)>> {
+        let Question { src, dst, moves, via, .. } = self.question;
+        let applies = *moves == Moves::ALL && via.is_empty() && src != dst;
+        let (true, Measure::UpTo(most)) = (applies, self.measure()) else { return Ok(None) };
+        let graph = Detours::forecast(self.maze, self.question, most);
+        let engine = match graph.seconds {
+            ..LEAST_SECONDS => LEAST_SECONDS,
+            ..MOST_SECONDS => self.engine_seconds(graph.seconds)?,
+            _ => return Ok(None),
+        };
+        let fits = self.resources.for_new_job().fits(graph.bytes);
+        Ok((graph.seconds < engine).then_some((Forecast { fits, ..graph }, engine)))
+    }
+
+    /// To plan for counts by length takes long, so a low guess will do if it is above `enough`.
+    fn engine_seconds(&self, enough: f64) -> Result<f64> {
+        let alone = self.clone().threads(NonZeroUsize::MIN);
+        let forecast = |measure| match alone.with_census(measure, &[], |census| census.forecast()) {
+            Err(Error::OverBudget { .. }) => Ok(None),
+            forecast => forecast.map(|forecast| forecast.fits.then_some(forecast)),
+        };
+        let guess = |count: Forecast| count.seconds * COUNTS_PER_VERTEX * count.vertices as f64;
+        Ok(match forecast(Measure::Count)?.map_or(f64::INFINITY, guess) {
+            guess if guess > enough => guess,
+            _ => forecast(self.measure())?.map_or(f64::INFINITY, |by_length| by_length.seconds),
+        })
+    }
+}
