@@ -241,6 +241,7 @@ fn commands() -> Vec<Row> {
         beside_count(job("braid 1001 1001 30 1", "heatmap --out heat.svg")),
         beside_count(job("braid 1001 1001 30 1", "sample -n 100 --seed 1 --show=moves")),
         row(job("open 300 300", "heatmap --moves right,down")),
+        row(job("open 100 100", "lengths --moves left,right,down")),
         row(job("open 300 300", "sample -n 1000 --seed 1 --moves right,down --show=moves")),
         row(job("open 6 6", "count --engine backtrack")).against(Petgraph),
     ]

@@ -16,10 +16,17 @@ const MOST_LOAD: u32 = (1 << (63 - LIMB_BITS)) - 1;
 /// What an allocator spends on each allocation.
 pub(super) const ALLOCATION_BYTES: f64 = 32.0;
 
-/// Aligned, because a vector that straddles two cache lines is slow to read back.
+/// Two vectors, which halves the turns of each short loop. Aligned, because a vector that straddles
+/// two cache lines is slow to read back.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
-struct Block([u64; 4]);
+struct Block([u64; 8]);
+
+impl Block {
+    fn of(limb: u64) -> Self {
+        Self([limb, 0, 0, 0, 0, 0, 0, 0])
+    }
+}
 
 pub(super) struct Exact;
 
@@ -40,7 +47,7 @@ impl Number {
             (*limb, carry) = ((*limb & LIMB_MASK) + carry, *limb >> LIMB_BITS);
         }
         if carry != 0 {
-            self.extend(&[Block([carry, 0, 0, 0])]);
+            self.extend(&[Block::of(carry)]);
         }
         self.load = 1;
     }
@@ -56,7 +63,7 @@ impl Sums for Exact {
     type Value = Number;
 
     fn one(&self) -> Number {
-        Number { blocks: vec![Block([1, 0, 0, 0])], load: 1 }
+        Number { blocks: vec![Block::of(1)], load: 1 }
     }
 
     #[inline(always)]

@@ -85,11 +85,10 @@ impl<'a, A: Arithmetic> Pass<'a, A> {
     fn join(&self, forward: &[A::Value], backward: &[A::Value]) -> Result<Tally> {
         let (arithmetic, resources) = (&self.arithmetic, self.job.resources);
         let measure = arithmetic.measure();
-        let share = forward.len().div_ceil(2);
-        let shares = forward.chunks(share).zip(backward.chunks(share)).collect();
-        let sums = resources.map(shares, self.worth_threads(), |(forward, backward)| {
+        // Alternate slots, since the full ones lie together.
+        let sums = resources.map(vec![0, 1], self.worth_threads(), |first| {
             let mut sum = Tally::default();
-            for (before, after) in forward.iter().zip(backward) {
+            for (before, after) in forward.iter().zip(backward).skip(first).step_by(2) {
                 let paths = measure.product(&arithmetic.tally(before), &arithmetic.tally(after));
                 measure.add(&mut sum, &paths);
                 resources.check()?;
@@ -102,7 +101,12 @@ impl<'a, A: Arithmetic> Pass<'a, A> {
     }
 
     fn worth_threads(&self) -> bool {
-        self.shape.steps >= STEPS_WORTH_THREADS
+        self.shape.steps * self.lengths() >= STEPS_WORTH_THREADS
+    }
+
+    /// The most numbers in one value.
+    fn lengths(&self) -> f64 {
+        if let Measure::UpTo(most) = self.arithmetic.measure() { most as f64 + 1.0 } else { 1.0 }
     }
 
     /// All that is held beside `sets` of slots with values of type `V`, their heap aside.
@@ -133,9 +137,7 @@ impl<'a, A: Arithmetic> Pass<'a, A> {
 
     /// A bound from the shape alone, as if every slot were as full as any can be.
     fn bound(&self) -> Cost {
-        let lengths =
-            if let Measure::UpTo(most) = self.arithmetic.measure() { most + 1 } else { 1 };
-        let largest = self.arithmetic.heap_bytes(lengths as f64, self.shape.bits);
+        let largest = self.arithmetic.heap_bytes(self.lengths(), self.shape.bits);
         let work = self.cost(2.0 * self.shape.slots as f64 * largest, self.shape.steps * largest);
         self.total_cost(work, largest)
     }
