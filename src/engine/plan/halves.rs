@@ -7,9 +7,16 @@
 //!    7 6 5 4         4 5 6 7       are then the same computation.
 //!    3 2 1 E         E 1 2 3
 //! ```
+//!
+//! The first few lines can reach only a small share of a full table's states. So they go as one
+//! strip, diagonal by diagonal, whose table has its full size only at the far end.
 
 use super::graph::Graph;
 use crate::model::Cell;
+
+/// Each line of the strip puts one more vertex with three states on its boundary.
+const MOST_STRIP_LINES: u64 = 4;
+const PLACES_PER_STRIP_LINE: u64 = 4;
 
 /// What takes one half of a sweep to the other.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,10 +49,15 @@ impl Halves {
             .into_iter()
             .find(|&symmetry| image(symmetry, first) == second);
 
+        let strip = ((last_place + 1) / PLACES_PER_STRIP_LINE).min(MOST_STRIP_LINES);
+        let turn = |(line, place): (u64, u64)| match line < strip {
+            true => (place + line) * strip + line,
+            false => line * (last_place + 1) + place + strip * strip,
+        };
         // A leaf is due at the later of its vertices. A pendant comes before its vertex's edges, so
         // that none of them has to wait for it.
         let due = |vertices: [(u64, u64); 2]| {
-            let [one, other] = vertices.map(|(line, place)| line * (last_place + 1) + place);
+            let [one, other] = vertices.map(turn);
             one.max(other) << 32 | if one == other { 0 } else { one.min(other) + 1 }
         };
         let mut halves = [Vec::new(), Vec::new()];

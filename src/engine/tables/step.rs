@@ -48,6 +48,9 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 self.run_chunk(step, (&route, frugal.as_deref()), &chunk, &sheets, &weights)
             },
         )?;
+        if is_crowded && !step.is_sliced() {
+            self.workshop.shrink_scratch();
+        }
         // What is left to report is the setup, and the planes that the slack saved.
         self.advance(
             step.work,

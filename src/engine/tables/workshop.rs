@@ -51,15 +51,23 @@ impl<'a> Workshop<'a> {
                 shelf.pop().unwrap_or_default()
             }
         };
-        if scratch.len() < words + LINE {
-            drop(scratch);
-            scratch = vec![0; words + LINE];
+        if let Some(lacking) = (words + LINE).checked_sub(scratch.len()) {
+            scratch.reserve_exact(lacking);
+            scratch.resize(words + LINE, 0);
         }
         let first = scratch.as_ptr().align_offset(LINE * size_of::<u32>()).min(LINE);
         let result =
             work(bytemuck::cast_slice_mut(&mut scratch[first..first + words]).as_chunks_mut().0);
         shelf().push(scratch);
         result
+    }
+
+    /// Gives back the room that is not lent out. Freed whole, the allocator would keep it.
+    pub(super) fn shrink_scratch(&self) {
+        for scratch in self.scratch.lock().expect("no holder panics").iter_mut() {
+            scratch.truncate(LINE);
+            scratch.shrink_to_fit();
+        }
     }
 
     /// Runs a program, whose frame has its registers in the `scratch`.
