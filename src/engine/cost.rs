@@ -27,6 +27,8 @@ const EDGE: f32 = 0.33;
 const PASS: f32 = 2.0;
 const MULTIPLY: f32 = 0.16;
 const CLOSE: f32 = 2.0;
+/// How many times as long a closing takes if strands must go round a tip.
+const TIPS_APART: f32 = 1.5;
 /// For each residue: a table, however small, and the addition of an edge to it.
 const PLANE: f32 = 200.0;
 const EDGE_PLANE: f32 = 10.0;
@@ -107,6 +109,10 @@ impl Extent {
         self.width == 0
     }
 
+    pub(super) fn is_buried(&self) -> bool {
+        self.defect == Defect::Buried
+    }
+
     /// Of two tables, that with the higher claim is streamed past the other, which is compiled into
     /// a program. A program has no place for a region that `hides_tip` by then.
     pub(super) fn claim(&self, hides_tip: bool) -> impl PartialOrd + use<> {
@@ -167,12 +173,9 @@ impl Work {
 
     pub(super) fn of_closing(one: &Extent, other: &Extent, tips_share_a_face: bool) -> Self {
         let roots = ROOTS[one.width as usize];
-        let kind = match [one.defect, other.defect] {
-            [Defect::None, Defect::None] => Defect::None,
-            [Defect::Exposed, Defect::Exposed] if tips_share_a_face => Defect::Exposed,
-            _ => Defect::Buried,
-        };
-        let size = (one.plain_root / roots[0] * roots[kind as usize]).powi(2);
+        let kinds = roots[one.defect as usize] * roots[other.defect as usize];
+        let size = (one.plain_root / roots[0]).powi(2) * kinds;
+        let size = if tips_share_a_face { size } else { size * TIPS_APART };
         // Each entry meets more link patterns as the boundary grows.
         let per_plane = CLOSE * size * (1.0 + roots[3] / 16.0);
         Self { setup: SETUP + TERM * 2_f32.powi(one.width.into()) / 4.0, per_plane }

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::action::Action;
-use super::closing::Closing;
+use super::closing::{Closing, Sight, cap_beside_tip};
 use super::diagram::{Diagrams, Halves};
 use super::heading::Heading;
 use super::program::{Form, Kind, Op, Program, Register, Term};
@@ -158,18 +158,18 @@ impl StepBuilder {
     }
 }
 
-/// From the block of one word with so many loose ends, tip included, to one number for each pattern
-/// of the other region: the sum of the entries that make a single path with it.
-pub(crate) fn closing_program(closing: &Closing, ends: usize, patterns: &Patterns) -> Program {
-    let facing = patterns.all(ends).iter().map(|&bits| closing.half_diagram(bits, ends));
+/// From the block of one word to one number for each pattern of its partner: the sum of the entries
+/// that make a single path with it.
+pub(crate) fn closing_program(closing: &Closing, sight: Sight, patterns: &Patterns) -> Program {
+    let facing = patterns.all(sight.theirs).iter().map(|&bits| closing.half_diagram(sight, bits));
     let mut facing: Vec<_> = facing.enumerate().collect();
     // In this order the tree of halves is walked depth first, and few blocks are live at once.
     facing.sort_unstable_by_key(|(_, (bits, _))| bits.reverse_bits());
     let (mut halves, mut writer) = (Halves::default(), Writer::default());
     let leaves: Vec<_> =
         facing.iter().map(|&(index, (bits, glued))| (index, halves.find(0, bits, glued))).collect();
-    let input = writer.op(ends as u8, None, Kind::Load(0), 0);
-    let capped = writer.caps(&halves, Link::Cap, &[Some(input)]);
+    let input = writer.op(sight.ours as u8, None, Kind::Load(0), 0);
+    let capped = writer.caps(&halves, cap_beside_tip, &[Some(input)]);
     for (index, half) in leaves {
         capped[half].inspect(|&sum| writer.store(index, sum));
     }
@@ -202,7 +202,7 @@ impl Writer {
         old: &[Block],
         new: &mut [Block],
     ) {
-        let capped = self.caps(&diagrams.old, |position| cap(at + position), old);
+        let capped = self.caps(&diagrams.old, |_, position| [cap(at + position)], old);
         let mut sums: SmallVec<[Block; 16]> = smallvec![None; diagrams.new.list.len()];
         for products in diagrams.products.chunk_by(|one, other| one.new == other.new) {
             let (mut sum, mut ends, mut due, first) = (None, 0, 0, self.program.terms.len() as u32);
@@ -235,20 +235,22 @@ impl Writer {
         }
     }
 
-    /// For each half, the block of its word with its strands tied.
-    fn caps(
+    /// For each half, the block of its word with its strands tied. `cap` gives the links that tie
+    /// one, from the block's ends and its position.
+    fn caps<L: IntoIterator<Item = Link>>(
         &mut self,
         halves: &Halves,
-        cap: impl Fn(u8) -> Link,
+        cap: impl Fn(usize, u8) -> L,
         blocks: &[Block],
     ) -> SmallVec<[Block; 16]> {
         let mut capped = SmallVec::<[Block; 16]>::with_capacity(halves.list.len());
         for half in &halves.list {
             capped.push(match half.parent {
                 None => blocks[half.word],
-                Some((parent, position)) => {
-                    capped[parent].map(|block| self.link(None, block, cap(position)))
-                }
+                Some((parent, position)) => capped[parent].map(|block| {
+                    let links = cap(block.ends.into(), position).into_iter();
+                    links.fold(block, |block, link| self.link(None, block, link))
+                }),
             });
         }
         capped

@@ -1,16 +1,27 @@
 //! The last join, of two tables with the same boundary.
+//!
+//! A table that has a tip is read from there on. The two tips may lie in different faces:
+//!
+//! ```text
+//!   first side   tip ▶ a   b   c   d   e           Strands of the second side that pass over its
+//!   ───────────────────o───o───o───o───o───        own tip meet the first side's round the circle.
+//!   second side        a   b ◀ tip c   d   e       Only they need the first side's tip buried, and
+//!                      ╰───╯ apart                 they are tied last, when blocks are small.
+//! ```
 
 use smallvec::SmallVec;
 
 use super::action::Rule;
 use super::diagram;
 use crate::engine::cost::Work;
-use crate::engine::patterns::{Link, low_bits};
+use crate::engine::patterns::{self, Link, low_bits};
 
 pub(crate) struct Closing {
     pub(crate) tables: [usize; 2],
-    /// From these slots on, the second table has the first's vertices backwards. Tips come last.
+    /// The slots from which the tables are read, in opposite directions. Tips come last.
     pub(crate) starts: [usize; 2],
+    /// The vertices that either side reads before it comes to the other's start.
+    pub(crate) apart: usize,
     /// Whether the second table was made as in a mirror, and so has them forwards.
     pub(crate) is_flipped: bool,
     /// Whether one side holds both tips. The last loose end then stands in for each side's tip.
@@ -25,28 +36,57 @@ pub(crate) struct Closing {
     pub(crate) work: Work,
 }
 
+/// How a word of one side sees its partner, in numbers of loose ends.
+#[derive(Clone, Copy)]
+pub(crate) struct Sight {
+    pub(crate) ours: usize,
+    pub(crate) theirs: usize,
+    /// At the vertices between the two starts.
+    pub(crate) apart: usize,
+}
+
+/// A cap in a block with so many ends. To go round the circle, it must first bury the tip.
+pub(super) fn cap_beside_tip(ends: usize, at: u8) -> impl Iterator<Item = Link> {
+    let meets_tip = ends.is_multiple_of(2) && usize::from(at) + 2 == ends;
+    meets_tip.then_some(Link::Bury(at + 1)).into_iter().chain([Link::Cap(at)])
+}
+
 impl Closing {
     /// The slot of one side that meets this slot of the other.
     pub(crate) fn facing_slot(&self, slot: usize) -> usize {
         let vertices = self.rules.len();
-        if self.is_flipped || slot >= vertices { slot } else { vertices - 1 - slot }
+        match self.is_flipped || slot >= vertices {
+            true => slot,
+            false => (self.apart + vertices - 1 - slot) % vertices,
+        }
     }
 
-    /// The caps, last first, that leave of one side's block the sum of the entries that make a
-    /// single path with the other side's pattern `bits`.
-    pub(crate) fn caps(&self, bits: u64, ends: usize) -> impl Iterator<Item = Link> {
-        let (half, glued) = self.half_diagram(bits, ends);
-        let undo = move |&(half, _): &(u64, u8)| diagram::last_cap(half, glued);
-        std::iter::successors(diagram::last_cap(half, glued), undo).map(|(_, at)| Link::Cap(at))
+    /// The links that leave of one side's block the sum of the entries that make a single path with
+    /// the other side's pattern `bits`. Each comes after the number of ends that it applies to.
+    pub(crate) fn links(&self, sight: Sight, bits: u64) -> Vec<(usize, Link)> {
+        let (half, glued) = self.half_diagram(sight, bits);
+        let undo = |&(half, _): &(u64, u8)| diagram::last_cap(half, glued);
+        let caps: Vec<_> = std::iter::successors(diagram::last_cap(half, glued), undo).collect();
+        let (mut links, mut ends) = (Vec::new(), sight.ours);
+        for &(_, at) in caps.iter().rev() {
+            for link in cap_beside_tip(ends, at) {
+                links.push((ends, link));
+                ends = link.ends_after(ends);
+            }
+        }
+        links
     }
 
-    /// A pattern as the other side sees it, without the end that is or stands for a tip, and its
-    /// number of ends. Only a finished loop has no end at all.
-    pub(super) fn half_diagram(&self, bits: u64, ends: usize) -> (u64, usize) {
-        let glued = ends.saturating_sub(ends.is_multiple_of(2).into());
-        // A true tip stays last on both sides, but a stand-in is reversed with the other ends.
-        let reversed = if self.is_tied { ends } else { glued };
-        let facing = if self.is_flipped { bits } else { diagram::split(bits, ends, reversed)[0] };
+    /// A pattern of the other side as this one sees it, without the end that is or stands for a
+    /// tip, and its number of ends. Only a finished loop has no end at all.
+    pub(super) fn half_diagram(&self, sight: Sight, bits: u64) -> (u64, usize) {
+        let glued = sight.theirs.saturating_sub(sight.theirs.is_multiple_of(2).into());
+        // A stand-in is reversed with the other ends.
+        let (bits, ends) = match self.is_tied {
+            true => (bits, sight.theirs),
+            false => (patterns::rotated(bits & low_bits(glued), glued, sight.apart), glued),
+        };
+        let facing = if self.is_flipped { bits } else { diagram::split(bits, ends, ends)[0] };
         (facing & low_bits(glued), glued)
     }
 

@@ -205,16 +205,21 @@ impl Lowering<'_> {
     fn close(&mut self, mut sides: [Side; 2]) -> Closing {
         let share_a_face = self.graph.tips_share_a_face();
         let work = Work::of_closing(&sides[0].extent(), &sides[1].extent(), share_a_face);
-        if !share_a_face {
+        let is_flipped = sides[1].is_flipped;
+        if is_flipped && !share_a_face {
             sides.iter_mut().for_each(|side| self.bury(side));
         }
-        let (run, is_flipped) = (sides[0].run_shared_with(&sides[1]), sides[1].is_flipped);
-        let first = if is_flipped { run.posts.first() } else { run.posts.last() };
-        let start = sides[1].boundary.iter().position(|&post| post == first.map(|posts| posts[1]));
+        // Strands are tied on the first side, and the work is multiplied out on the second's patterns.
+        let fitness = |side: &Side| (side.hidden == Hidden::Buried, -side.bits);
+        if fitness(&sides[0]) < fitness(&sides[1]) {
+            sides.swap(0, 1);
+        }
+        let (run, start, apart) = sides[0].align_with(&sides[1]);
         let tables = sides.each_ref().map(|side| side.node().expect("both are tabulated"));
         let mut closing = Closing {
             tables,
-            starts: [run.start, start.expect("both have the same vertices")],
+            starts: [run.start, start],
+            apart,
             is_flipped,
             is_tied: sides.iter().any(|side| side.hidden == Hidden::Tied),
             rules: self.rules(&run),

@@ -25,7 +25,7 @@ mod tolls;
 mod transpose;
 
 pub(super) use builder::{closing_program, copying_program};
-pub(super) use closing::Closing;
+pub(super) use closing::{Closing, Sight};
 pub(super) use heading::Heading;
 pub(super) use joins::Operand;
 pub(super) use program::{Form, Kind, Op, Program, Register};

@@ -77,6 +77,24 @@ impl Side {
         if self.is_flipped { [after, before] } else { [before, after] }
     }
 
+    /// For two sides of one boundary: our run, the slot from which they are read, and the vertices
+    /// between those starts. A side starts after its tip, and else where the other does.
+    pub(super) fn align_with(&self, other: &Self) -> (Run, usize, usize) {
+        let (mut run, len) = (self.run_shared_with(other), other.boundary.len());
+        let is_flipped = self.is_flipped != other.is_flipped;
+        let first = if is_flipped { run.posts.first() } else { run.posts.last() };
+        let facing = other.boundary.iter().position(|&post| post == first.map(|posts| posts[1]));
+        let facing = facing.expect("both have the same vertices");
+        let start = other.tip().map_or(facing, |tip| (tip + 1) % len);
+        let apart = (facing + len - start) % len;
+        if self.tip().is_some() {
+            return (run, start, apart);
+        }
+        run.start = (run.start + apart) % run.posts.len();
+        run.posts.rotate_left(apart);
+        (run, start, 0)
+    }
+
     pub(super) fn run_shared_with(&self, other: &Self) -> Run {
         let shared = self
             .boundary

@@ -120,10 +120,10 @@ impl<'a> Graph<'a> {
         self.tip_faces[0] == self.tip_faces[1]
     }
 
-    /// Whether the ends lie on one face, and all edges but a rectangle's corners are single moves.
+    /// Whether all edges but a rectangle's corners are single moves.
     pub(crate) fn is_open_ground(&self) -> bool {
         let corridors = self.core.edges.iter().filter(|edge| !edge.is_one_move).count();
-        self.tips_share_a_face() && corridors <= 4
+        corridors <= 4
     }
 
     /// Two for an edge, one for a pendant.

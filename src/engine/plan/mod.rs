@@ -89,13 +89,15 @@ pub(crate) struct Effort {
 struct Candidate {
     tree: Tree,
     symmetry: Option<Symmetry>,
+    /// The share of its modelled time that it will take, for what the model does not see.
+    share: f64,
     nanos: f64,
 }
 
 impl Candidate {
-    fn new(tree: Tree, symmetry: Option<Symmetry>, stencil: &Stencil) -> Self {
-        let share = if symmetry.is_some() { TWINS_SHARE } else { 1.0 };
-        Self { nanos: share * tree.nanos(stencil), symmetry, tree }
+    fn new(tree: Tree, symmetry: Option<Symmetry>, share: f64, stencil: &Stencil) -> Self {
+        let twins = if symmetry.is_some() { TWINS_SHARE } else { 1.0 };
+        Self { nanos: twins * share * tree.nanos(stencil), symmetry, share, tree }
     }
 }
 
@@ -114,8 +116,8 @@ pub(super) fn plan(graph: &Graph, repeats: f64, resources: &Resources) -> Result
         ceiling * repeats < NANOS_PER_MOVE * (FIRST_MOVES_PER_LEAF * graph.leaf_count()) as f64;
     let sweep = if is_trivial { None } else { best_sweep(stencil, ceiling, resources)? };
     let to_beat = sweep.as_ref().map_or(f64::MAX, |sweep| sweep.nanos);
-    // A sweep deals badly with an end inside the maze, but is a good start for finding better.
-    let mendable = sweep.iter().filter(|_| !graph.tips_share_a_face()).cloned();
+    // A sweep deals badly with an end that it walls in, but is a good start for finding better.
+    let mendable = sweep.iter().filter(|sweep| sweep.tree.buries_a_tip()).cloned();
     let annealed = cheapest(greedy.into_iter().chain(mendable));
     let (annealed, moves) =
         annealed.map(|it| improve(it, to_beat, repeats, graph, resources)).transpose()?.unzip();
@@ -131,7 +133,7 @@ pub(super) fn plan(graph: &Graph, repeats: f64, resources: &Resources) -> Result
 fn greedy(stencil: &mut Stencil, taste: Taste, resources: &Resources) -> Result<Option<Candidate>> {
     Ok(Forest::new(stencil, resources).greedy(taste)?.map(|mut tree| {
         tree.root_between_ends(stencil);
-        Candidate::new(tree, None, stencil)
+        Candidate::new(tree, None, 1.0, stencil)
     }))
 }
 
@@ -142,6 +144,7 @@ fn best_sweep(
 ) -> Result<Option<Candidate>> {
     let [low, high] = stencil.graph.core.bounds();
     let is_tall = high.row - low.row >= high.col - low.col;
+    let share = if stencil.graph.is_open_ground() { OPEN_SWEEP_SHARE } else { 1.0 };
     let mut best: Option<Candidate> = None;
     for by_rows in [is_tall, !is_tall] {
         let ceiling = 2.0 * best.as_ref().map_or(to_beat, |best| best.nanos.min(to_beat));
@@ -153,10 +156,7 @@ fn best_sweep(
                 tree.root_between_ends(stencil);
             }
             for tree in tied.into_iter().chain([tree]) {
-                let mut sweep = Candidate::new(tree, symmetry, stencil);
-                if stencil.graph.is_open_ground() {
-                    sweep.nanos *= OPEN_SWEEP_SHARE;
-                }
+                let sweep = Candidate::new(tree, symmetry, share, stencil);
                 best = cheapest(best.into_iter().chain([sweep]));
             }
         }
@@ -197,7 +197,7 @@ fn improve(
                 )?));
             }
             let fresh = fresh.filter(|fresh| fresh.nanos < 10.0 * best.nanos);
-            let mut tree = fresh.map_or_else(|| best.tree.clone(), |fresh| fresh.tree);
+            let Candidate { mut tree, share, .. } = fresh.unwrap_or_else(|| best.clone());
             anneal::anneal(
                 &mut tree,
                 stencil,
@@ -205,7 +205,7 @@ fn improve(
                 random,
                 resources,
             )?;
-            Ok(Candidate::new(tree, None, stencil))
+            Ok(Candidate::new(tree, None, share, stencil))
         })?;
         best = cheapest([best].into_iter().chain(runs)).expect("there are three");
         moves *= 2;

@@ -104,6 +104,10 @@ impl Tree {
             .is_some_and(|[one, _]| self.region(one).outline.ends.count_ones() == 1)
     }
 
+    pub(super) fn buries_a_tip(&self) -> bool {
+        self.children(self.root).into_iter().flatten().any(|half| self.extent(half).is_buried())
+    }
+
     /// The same tree as a finished plan, if one half holds both ends and can tie their tips.
     pub(super) fn with_tied_tips(&self, graph: &Graph) -> Option<Self> {
         let (half, other) = self.child_holding(self.root, 0b11)?;

@@ -13,6 +13,14 @@ const SHORT_BLOCK: usize = 16;
 /// What a bundle of the closing holds of one table, over all planes.
 pub(super) const CLOSING_VECTORS: usize = 1 << 13;
 
+/// What words must have in common to share a bundle, and to share a pack too.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Class {
+    pub(super) ends: u8,
+    pub(super) bundle: u8,
+    pub(super) pack: u16,
+}
+
 /// Packs with the same number of loose ends.
 pub(super) struct Bundle {
     pub(super) ends: usize,
@@ -34,16 +42,16 @@ pub(super) struct Bundles<T> {
 }
 
 impl<T: Copy> Bundles<T> {
-    /// Words go in one pack only if they are of one `class`: their ends, and a number below 2¹⁶.
     pub(super) fn new(
         mut words: Vec<T>,
-        class: impl Fn(&T) -> (u8, u16),
+        class: impl Fn(&T) -> Class,
         words_per_pack: usize,
         depth: impl Fn(usize) -> usize,
     ) -> Self {
         words.sort_by_key(|word| std::cmp::Reverse(class(word)));
         let (mut packs, mut list, mut first) = (Vec::new(), Vec::new(), 0);
-        for alike in words.chunk_by(|one, other| class(one).0 == class(other).0) {
+        let of_bundle = |word: &T| Class { pack: 0, ..class(word) };
+        for alike in words.chunk_by(|one, other| of_bundle(one) == of_bundle(other)) {
             let first_pack = packs.len();
             for class in alike.chunk_by(|one, other| class(one) == class(other)) {
                 for pack in class.chunks(words_per_pack) {
@@ -51,7 +59,7 @@ impl<T: Copy> Bundles<T> {
                     first += pack.len();
                 }
             }
-            let (ends, count) = (usize::from(class(&alike[0]).0), packs.len() - first_pack);
+            let (ends, count) = (usize::from(class(&alike[0]).ends), packs.len() - first_pack);
             let depth = count.div_ceil(count.div_ceil(depth(ends)));
             let starts = (first_pack..packs.len()).step_by(depth);
             list.extend(

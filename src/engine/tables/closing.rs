@@ -22,6 +22,7 @@ use crate::engine::compile::{Register, closing_program, copying_program};
 use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::engine::patterns;
+use crate::engine::shape::Hidden;
 use crate::error::Result;
 
 /// The two halves' tables, and the pairs of their words.
@@ -55,8 +56,11 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
         let closing = &pass.schedule.closing;
         tables.iter_mut().for_each(|table| table.sheets.truncate(planes));
         let pairs = pairs(closing, tables.each_ref().map(|table| &*table.layout));
-        let depth =
-            |ends| (bundle::CLOSING_VECTORS / (planes * patterns::count(ends))).clamp(1, 16);
+        let depth = |ends: usize| {
+            let buried = tables.iter().any(|table| table.layout.shape.hidden == Hidden::Buried);
+            let len = patterns::count(ends - usize::from(buried && ends.is_multiple_of(2)));
+            (bundle::CLOSING_VECTORS / (planes * len)).clamp(1, 16)
+        };
         let widening =
             |side: usize| pass.widening(closing.tables[side], tables[side].sheets.len(), planes);
         Self {
@@ -97,7 +101,7 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
         let coding = self.pass.coding;
         let mut sums = vec![[0, 0]; self.bundles.words(bundle).len() * self.planes];
         let blank = Cell::new([Vector::default(); PARTS]);
-        let values = [0, 1].map(|_| vec![blank.clone(); patterns::count(bundle.ends)]);
+        let values = [0, 1].map(|_| vec![blank.clone(); factors[1].len / factors[1].packs]);
         for (plane, lane) in self.pass.lanes.range.clone().take(self.planes).enumerate() {
             let modulus = coding.modulus(lane);
             let mut sums = sums[plane..].iter_mut().step_by(self.planes);
@@ -123,14 +127,22 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
     pub(super) fn rows(&self, bundle: &Bundle, side: usize, view: View) -> Rows<PARTS> {
         let Pass { workshop, schedule, coding, lanes, .. } = self.pass;
         let (table, patterns) = (&self.tables[side], &workshop.patterns);
-        let program =
-            self.pass.closing_programs[bundle.ends][view as usize].get_or_init(|| match view {
-                View::Entries => copying_program(bundle.ends),
-                View::Completions => closing_program(&schedule.closing, bundle.ends, patterns),
-            });
+        let sight = self.bundles.words(bundle)[0].sight(side);
+        let (program, ends) = match view {
+            View::Entries => {
+                let program = &self.pass.copying_programs[sight.ours];
+                (program.get_or_init(|| copying_program(sight.ours)), sight.ours)
+            }
+            View::Completions => {
+                let program = &self.pass.closing_programs[sight.apart][sight.ours];
+                let compile = || closing_program(&schedule.closing, sight, patterns);
+                (program.get_or_init(compile), sight.theirs)
+            }
+        };
         let packs: &Vec<&[Pair]> = &self.bundles.packs(bundle).collect();
-        let (frame, input) = (&Frame::new(program, 0, packs.len()), program.ops[0].target);
-        let (len, terms) = (frame.range(input).len(), &Terms::new(program, &[], Vector::default()));
+        let (frame, len) =
+            (&Frame::new(program, 0, packs.len()), patterns::count(ends) * packs.len());
+        let terms = &Terms::new(program, &[], Vector::default());
         let mut rows = Rows {
             residues: bytemuck::zeroed_vec(len * self.planes),
             scores: bytemuck::zeroed_vec(len * (PARTS - 1)),

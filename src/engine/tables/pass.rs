@@ -12,7 +12,6 @@ use crate::census::{Core, Tally};
 use crate::engine::compile::{Form, Program, Schedule, Step};
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{Coding, Digit, add};
-use crate::engine::patterns::MAX_ENDS;
 use crate::error::Result;
 
 /// A recipe's programs, kept for as long as steps that need them are still to come.
@@ -31,8 +30,10 @@ pub(super) struct Pass<'a, const PARTS: usize> {
     pub(super) inverses: Inverses,
     /// For each recipe: forwards, frugal and for the way back.
     compiled: Vec<[Mutex<Compiled>; 3]>,
-    /// For each number of ends and each view.
-    pub(super) closing_programs: Vec<[OnceLock<Program>; 2]>,
+    /// For each number of ends.
+    pub(super) copying_programs: Vec<OnceLock<Program>>,
+    /// The same for each number of ends between the sides' starts.
+    pub(super) closing_programs: Vec<Vec<OnceLock<Program>>>,
 }
 
 impl<'a, const PARTS: usize> Pass<'a, PARTS> {
@@ -46,6 +47,7 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
         let compiled =
             |&uses_left| [(); 3].map(|()| Mutex::new(Compiled { uses_left, programs: None }));
         let compiled = schedule.recipe_uses.iter().map(compiled).collect();
+        let by_ends = || (0..schedule.closing.rules.len() + 2).map(|_| OnceLock::new()).collect();
         Self {
             workshop,
             core,
@@ -55,7 +57,8 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
             slabs: Arc::default(),
             inverses: Inverses::default(),
             compiled,
-            closing_programs: (0..MAX_ENDS).map(|_| Default::default()).collect(),
+            copying_programs: by_ends(),
+            closing_programs: (0..=schedule.closing.apart).map(|_| by_ends()).collect(),
         }
     }
 

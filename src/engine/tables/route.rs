@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 use smallvec::SmallVec;
 
-use super::bundle::{self, Bundle, Bundles};
+use super::bundle::{self, Bundle, Bundles, Class};
 use super::column::{Sink, Sources, Target, sink};
 use super::kernel::{Frame, Kernel, Ports};
 use super::layout::{Layout, Place};
@@ -28,9 +28,8 @@ const PREFETCH_DISTANCE: usize = 2;
 /// An outer word: its place in the table below, and its number.
 pub(super) type Outer = (Place, u32);
 
-/// Outer words of one class can share a vector.
-pub(super) fn class((place, _): &Outer) -> (u8, u16) {
-    (place.ends, place.shift.into())
+pub(super) fn class((place, _): &Outer) -> Class {
+    Class { ends: place.ends, bundle: 0, pack: place.shift.into() }
 }
 
 pub(super) struct Route {

@@ -71,7 +71,7 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
                 let word = pair.places[side];
                 let first = self.tables[side].layout.offset(word);
                 let mut block = sheet.each_mut().map(|part| &mut part[first..]);
-                let patterns = workshop.patterns.rotation(bundle.ends, word.shift.into());
+                let patterns = workshop.patterns.rotation(word.ends.into(), word.shift.into());
                 for (entry, &pattern) in patterns.iter().enumerate() {
                     let before = of_parts(&block, |words| words[entry]);
                     let sum = add(modulus, before, rows.digit(seat, pattern as usize, plane));

@@ -66,7 +66,7 @@ impl Footprint<'_> {
 
     pub(super) fn closing_workspace(&self) -> f64 {
         let [one, other] = self.schedule.closing.tables.map(|table| &self.schedule.steps[table]);
-        let slots = &one.shape.slots;
+        let (slots, programs) = (&one.shape.slots, 1.0 + self.schedule.closing.apart as f64 / 4.0);
         let pairs: f64 = slots.iter().map(|&slot| [1.0, 2.0, 4.0][slot as usize - 1]).product();
         let patterns = patterns::count(one.shape.most_ends()) as f64;
         let planes = self.lanes.range.len() as f64;
@@ -76,7 +76,7 @@ impl Footprint<'_> {
         let rows = 2.0 * (patterns * (planes + self.parts)).max(CLOSING_VECTORS as f64)
             + 8.0 * patterns * self.parts;
         40.0 * pairs
-            + 6.0 * HALF * patterns
+            + 6.0 * HALF * patterns * programs
             + self.threads * VECTOR * rows
             + widenings[0]
             + widenings[1]

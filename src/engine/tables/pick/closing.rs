@@ -62,7 +62,7 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
 
     fn split_pair(
         &self,
-        &Pair { places: [ours, theirs], .. }: &Pair,
+        pair: &Pair,
         factors: &[Rows<PARTS>; 2],
         seat: Seat,
         tokens: &mut [Token],
@@ -74,7 +74,7 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
         let product = |entry: &Entry, plane: usize| {
             mul(self.pass.coding.modulus(plane), factor(0, entry, plane), factor(1, entry, plane))
         };
-        let entries: Vec<_> = self.entries(1, theirs).collect();
+        let entries: Vec<_> = self.entries(1, pair.places[1]).collect();
         self.pass.share(&entries, tokens, (self.planes, &product), &mut |&entry, tokens| {
             let ways = |side: usize| {
                 let planes = self.tables[side].sheets.len();
@@ -85,18 +85,19 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
                 let rank = self.pass.factor(&own, || &completions, &mut token.rank);
                 Token { half: token.half ^ 1, entry: entry.in_table, rank }
             }));
-            self.complete(ours, entry.pattern, tokens);
+            self.complete(pair, entry.pattern, tokens);
         });
     }
 
     /// Shares the tokens among the entries of a first side's word that complete a `pattern`.
-    fn complete(&self, word: Place, pattern: usize, tokens: &mut [Token]) {
+    fn complete(&self, pair: &Pair, pattern: usize, tokens: &mut [Token]) {
         let (patterns, closing) = (&self.pass.workshop.patterns, &self.pass.schedule.closing);
-        let ends = usize::from(word.ends);
-        let caps: Vec<_> = closing.caps(patterns.all(ends)[pattern], ends).collect();
+        let (word, sight) = (pair.places[0], pair.sight(0));
         let mut fitting = vec![0];
-        for (ends, &cap) in (ends + 2 - 2 * caps.len()..).step_by(2).zip(&caps) {
-            let pairs = patterns.pairs(ends, cap).iter();
+        for (ends, link) in
+            closing.links(sight, patterns.all(sight.theirs)[pattern]).into_iter().rev()
+        {
+            let pairs = patterns.pairs(ends, link).iter();
             fitting =
                 pairs.filter(|it| fitting.binary_search(&it[1]).is_ok()).map(|it| it[0]).collect();
         }
