@@ -93,6 +93,26 @@ fn ends_near_each_other_have_the_counts_of_graphillion() {
     }
 }
 
+/// The halves meet where their tips lie in different faces, or one is walled in.
+#[test]
+fn ends_inside_open_ground_have_the_counts_of_graphillion() {
+    let maze = Maze::from_fn(11, 10, |_| true);
+    for ([src, dst], expected) in [
+        ([(0, 0), (5, 5)], "4239193927225512232207"),
+        ([(4, 0), (7, 6)], "2959790631512180542458"),
+        ([(5, 2), (5, 8)], "2665508051558827924085"),
+        ([(5, 2), (5, 7)], "2677529915941322352597"),
+        ([(4, 3), (6, 3)], "1887052685729766374208"),
+        ([(2, 3), (8, 7)], "3362947657875444542610"),
+    ] {
+        let [src, dst] = [src, dst].map(|(row, col)| Cell::new(row, col));
+        let question = Question::between(src, dst);
+        assert_eq!(count(&maze, &question).to_string(), expected, "{question:?}");
+        let heatmap = Solver::new(&maze, &question).unwrap().heatmap().unwrap();
+        assert_eq!(heatmap.through(dst).to_string(), expected, "{question:?}");
+    }
+}
+
 #[test]
 fn a_symmetric_maze_has_the_counts_that_a_via_cell_in_one_half_gives() {
     for seed in 0..48 {
@@ -293,6 +313,34 @@ fn a_long_strip_agrees_with_its_residue() {
             (Solver::new(&maze, &question).unwrap(), BigUint::from(1_000_000_007_u32));
         assert_eq!(solver.count().unwrap() % &modulus, solver.count_modulo(&modulus).unwrap());
     }
+}
+
+/// Only the exact count has numbers long enough to be worth stretches, which are twice as wide.
+#[test]
+fn a_strip_that_is_swept_in_stretches_agrees_with_its_residue() {
+    let maze = Maze::from_fn(40_000, 3, |cell| cell != Cell::new(cell.row / 997 * 997 + 500, 1));
+    let question = Question::corner_to_corner(&maze);
+    let (solver, modulus) = (Solver::new(&maze, &question).unwrap(), BigUint::from(1_000_003_u32));
+    assert_eq!(solver.forecast().unwrap().width, 6);
+    assert_eq!(solver.count().unwrap() % &modulus, solver.count_modulo(&modulus).unwrap());
+}
+
+/// Far from a strip's ends, their pull on a path has died away.
+#[test]
+fn samples_of_a_long_strip_visit_its_middle_as_often_as_the_heat_of_a_short_one_says() {
+    let [short, long] = [60, 6000].map(|rows| Maze::from_fn(rows, 3, |_| true));
+    let [across_short, across_long] = [&short, &long].map(Question::corner_to_corner);
+    let heatmap = Solver::new(&short, &across_short).unwrap().heatmap().unwrap();
+    let per_mille = heatmap.through(Cell::new(30, 1)) * 1000_u32 / heatmap.count();
+    let per_mille = usize::try_from(per_mille).unwrap();
+    let mut visits = 0;
+    for path in Solver::new(&long, &across_long).unwrap().samples(20, 1).unwrap() {
+        let cells: HashSet<Cell> = path.cells().collect();
+        assert!(cells.len() > path.moves().len() && cells.contains(&across_long.dst));
+        visits +=
+            cells.iter().filter(|cell| cell.col == 1 && (500..5500).contains(&cell.row)).count();
+    }
+    assert!((visits / 100).abs_diff(per_mille) < 8, "{visits}, {per_mille}");
 }
 
 #[test]

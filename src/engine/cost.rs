@@ -9,8 +9,8 @@ use crate::census::Tally;
 
 /// No plan has a wider cut. Its table would have some 10¹⁷ entries.
 pub(super) const MAX_WIDTH: usize = 40;
-/// What one residue holds on average.
-const BITS_PER_PLANE: f32 = 29.9;
+/// What one of the first residues holds, with the little room that widening needs.
+pub(super) const BITS_PER_PLANE: f64 = 29.99;
 
 /// To set up a join of two tables, however small.
 const SETUP: f32 = 10_000.0;
@@ -36,8 +36,6 @@ const EDGE_PLANE: f32 = 10.0;
 const WEIGHT: f32 = 15.0;
 /// For one entry and each pair of an old and a new residue.
 const WIDEN: f32 = 0.15;
-/// What it is worth to hold one entry of one residue less. Its page takes about half of that.
-const HOLD: f32 = 8.0;
 
 /// Where the strand from an end of the path can meet a region's boundary.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -62,11 +60,9 @@ pub(super) struct Extent {
     pub(super) girth: f32,
     /// A bound on the length of the table's numbers.
     pub(super) bits: f32,
-    /// The lanes of every table if numbers do not grow, and else 0.
-    pub(super) fixed_lanes: f32,
     width: u8,
     defect: Defect,
-    is_leaf: bool,
+    pub(super) is_leaf: bool,
 }
 
 /// For each width: the roots of the three kinds' sizes, which are close to the Motzkin numbers,
@@ -92,16 +88,7 @@ impl Extent {
         let (roots, factor) = (ROOTS[width.min(MAX_WIDTH)], ROOTS[ternary.min(MAX_WIDTH)][3]);
         let (root, plain_root) = (roots[defect as usize] * factor, roots[0] * factor);
         let girth = 0.7 * width as f32 + 0.22 * ternary as f32;
-        Self {
-            root,
-            plain_root,
-            girth,
-            bits,
-            fixed_lanes: 0.0,
-            width: width as u8,
-            defect,
-            is_leaf,
-        }
+        Self { root, plain_root, girth, bits, width: width as u8, defect, is_leaf }
     }
 
     /// Whether the region is the whole graph.
@@ -120,12 +107,8 @@ impl Extent {
         u64::from(hides_tip) << 33 | u64::from(!self.is_leaf) << 32 | u64::from(self.root.to_bits())
     }
 
-    fn size(&self) -> f32 {
+    pub(super) fn size(&self) -> f32 {
         self.root * self.root
-    }
-
-    fn planes(&self) -> f32 {
-        mean_planes(self.bits)
     }
 }
 
@@ -182,66 +165,32 @@ impl Work {
     }
 }
 
-pub(super) fn join(one: &Extent, other: &Extent, union: &Extent) -> f32 {
-    let work = Work::of_join(one, other, union);
-    if union.fixed_lanes > 0.0 {
-        return work.setup + work.per_plane * union.fixed_lanes;
-    }
-    let widening = WIDEN * (one.size() + other.size() + 16.0) * one.planes() * other.planes();
-    work.setup + work.per_plane * union.planes() + widening
-}
-
-pub(super) fn closing(one: &Extent, other: &Extent, tips_share_a_face: bool) -> f32 {
-    let work = Work::of_closing(one, other, tips_share_a_face);
-    work.setup + work.per_plane * (one.planes() + other.planes()).max(one.fixed_lanes)
-}
-
-/// The entries, over all residues, that one half of a plan holds.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Holding {
-    /// While the other half is made.
-    waiting: f32,
-    /// At the most, with the plane that is being written.
-    making: f32,
-}
-
-impl Holding {
-    /// After one more join. A last join that adds to the table is made in slices.
-    pub(super) fn then(self, before: &Extent, after: &Extent) -> Self {
-        let waiting = before.size().min(after.size()) * after.planes();
-        Self { waiting, making: self.making.max(before.size() * (before.planes() + 1.0)) }
-    }
-
-    /// The price of the memory, in nanoseconds, if this half is made after the `earlier`.
-    pub(super) fn after(self, earlier: Self) -> f32 {
-        HOLD * earlier.making.max(earlier.waiting + self.making)
-    }
-}
-
 /// How many residues hold numbers of so many bits, with the little room that widening needs.
 pub(super) fn planes(bits: f64) -> usize {
     // The first primes are just below 2³⁰, and each later one is smaller by 20 or so.
     let shortfall = (bits / 150_000.0).powi(2);
-    ((bits + shortfall + 0.01) / 29.99).ceil() as usize
+    ((bits + shortfall + 0.01) / BITS_PER_PLANE).ceil() as usize
 }
 
 /// The same on average, for numbers whose length is only roughly known.
 pub(super) fn mean_planes(bits: f32) -> f32 {
-    bits / BITS_PER_PLANE + 0.7
+    bits / BITS_PER_PLANE as f32 + 0.7
 }
 
-/// Whether to widen a step's window to so many words rather than begin another step. A program for
-/// a pass back takes `crowding` times the cache.
+/// Whether to widen a step's window to so many words rather than begin another step. Its earlier
+/// joins then `waste` some time on longer numbers. A program for a pass back takes `crowding` times
+/// the cache.
 pub(super) fn is_worth_fusing(
     window_words: f64,
     outer_words: f64,
     joins: f64,
     entries: f64,
-    lanes: f64,
+    (lanes, waste): (f64, f64),
     crowding: f64,
 ) -> bool {
+    let saved = f64::from(SETUP) + entries * lanes * f64::from(PASS);
     let saves_time =
-        f64::from(WORD) * window_words <= f64::from(SETUP) + entries * lanes * f64::from(PASS);
+        f64::from(WORD) * window_words <= saved && waste <= saved + lanes * f64::from(PLANE);
     // Far beyond any cache, fewer passes are worth larger registers, unless those are crowded.
     let is_vast = outer_words >= 2048.0 && crowding <= 1.0;
     let most_in_group = if is_vast { 40_000.0 } else { 10_000.0 };
@@ -274,7 +223,12 @@ pub(super) fn seconds(work: Work, planes: usize) -> f64 {
 
 /// Of one core, to take a table from `held` residues to so many `planes`.
 pub(super) fn widening_seconds(entries: f64, held: usize, planes: usize) -> f64 {
-    f64::from(WIDEN) * 1e-9 * (entries + 16.0) * (held * (planes - held)) as f64
+    1e-9 * f64::from(new_lane(entries as f32, held as f32)) * planes.saturating_sub(held) as f64
+}
+
+/// To give a table one more lane by widening, from so many that it has.
+pub(super) fn new_lane(entries: f32, held: f32) -> f32 {
+    WIDEN * (entries + 16.0) * held
 }
 
 pub(super) fn is_worth_threads(work: Work, planes: usize) -> bool {

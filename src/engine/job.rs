@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::compile::{Purpose, Schedule};
 use super::cost;
 use super::numbers::{Coding, Size};
-use super::plan::{self, Graph, Plan};
+use super::plan::{self, Graph, Plan, Tariff};
 use super::tables::{Goal, Passes, Task, Workshop};
 use crate::census::{ANY_SMALL_MODULUS, Core, Measure, Tally};
 use crate::error::{Error, Result};
@@ -140,20 +140,32 @@ impl<'a> Preparer<'a> {
         }
         let resources = self.workshop.resources;
         resources.afford(resources.held() + plan::MOST_BYTES_PER_LEAF * core.edges.len() as f64)?;
-        let lanes = self.lanes_per_residue(core);
-        let repeats = if goal == Goal::Total { 1.0 } else { RETRACE_REPEATS };
-        let faces = core.edges.len() - core.vertices.len() + 1;
-        let (fixed_lanes, repeats) = match self.measure {
-            Measure::UpTo(_) => (lanes * cost::planes(faces as f64) as f64, repeats),
-            _ => (0.0, repeats * lanes),
-        };
-        let graph = Graph::new(core, fixed_lanes as f32);
+        let graph = Graph::new(core, self.tariff(core, goal));
         if let Some(plan) = self.plans().get(&core.entrance()).cloned() {
             return Ok((graph, plan));
         }
+        let parts =
+            if matches!(self.measure, Measure::Shortest | Measure::Longest) { 2.0 } else { 1.0 };
+        let repeats = parts * if goal == Goal::Total { 1.0 } else { RETRACE_REPEATS };
         let plan = plan::plan(&graph, repeats, resources)?.ok_or_else(|| self.out_of_reach())?;
         let plan = if goal == Goal::Total { self.suit_budget(&graph, plan)? } else { plan };
         Ok((graph, plan))
+    }
+
+    fn tariff(&self, core: &Core, goal: Goal) -> Tariff {
+        let faces = (core.edges.len() - core.vertices.len() + 1) as f64;
+        let bits = faces + core.edges.iter().map(|edge| cost::bits(&edge.ways)).sum::<f64>();
+        let (primes, lengths) = (cost::planes(bits), self.lanes_per_residue(core));
+        let given = Some(self.moduli.len()).filter(|given| (1..=primes).contains(given));
+        match (self.measure, goal, given) {
+            (Measure::UpTo(_), Goal::Total, _) => Tariff::of_lengths(primes, lengths, bits),
+            (Measure::UpTo(_), ..) => Tariff::of_fixed(primes as f64 * lengths),
+            (_, Goal::Total, None) => Tariff::of_counts(),
+            (_, Goal::Total, Some(given)) => Tariff::of_fixed(given as f64),
+            // On the way back, every table has all lanes.
+            (_, Goal::Derivatives, _) => Tariff::of_fixed(primes as f64),
+            (_, Goal::Pick { .. }, _) => Tariff::of_picks(),
+        }
     }
 
     /// Ends that are tied save digits but cost memory, so a tight budget may do better without.
@@ -194,7 +206,9 @@ impl<'a> Preparer<'a> {
         let resources = self.workshop.resources;
         let other_edges = self.planned_edges.load(Relaxed).saturating_sub(core.edges.len());
         let plans = schedule.effort.bytes + plan::BYTES_PER_LEAF * other_edges as f64;
-        let held = resources.held() + plans + BYTES_PER_LANE * coding.lanes() as f64;
+        let decodes_many = goal != Goal::Total || coding.points > 1;
+        let decoding = if decodes_many { coding.decoding_bytes() } else { 0.0 };
+        let held = resources.held() + plans + decoding + BYTES_PER_LANE * coding.lanes() as f64;
         Passes::new(goal, (core, schedule, coding), resources, held)
     }
 

@@ -14,6 +14,7 @@ mod fusion;
 mod heading;
 mod joins;
 mod omissions;
+mod points;
 mod program;
 mod schedule;
 mod side;

@@ -11,6 +11,7 @@ use super::diagram::{self, Diagrams};
 use super::fusion::Fusion;
 use super::joins::Joins;
 use super::omissions::Omissions;
+use super::points;
 use super::program::{Form, Program};
 use super::slabs;
 use super::step::Step;
@@ -71,6 +72,9 @@ impl Schedule {
         if purpose.is_total() {
             let readers = count_readers(&steps, &closing);
             tail::choose_slices(&mut steps, &closing, &readers);
+        }
+        if purpose == Purpose::Lengths {
+            points::choose(&mut steps, closing.tables, graph.core.length_stride());
         }
         slabs::share(&mut steps, purpose.is_total().then_some(closing.tables));
         let recipe_uses = number_recipes(&mut steps);

@@ -57,6 +57,8 @@ pub(crate) struct Step {
     /// A bound on the length of the result's numbers.
     pub(crate) bits: f64,
     pub(crate) span: Span,
+    /// For counts by length: at how many points it is computed, unless a pass has fewer.
+    pub(crate) points: usize,
     pub(crate) work: Work,
     /// The most entries that the table has at any point of the step.
     pub(crate) most_entries: f64,
@@ -125,6 +127,7 @@ impl Step {
             entries,
             bits: 0.0,
             span: Span::default(),
+            points: 0,
             work: Work::default(),
             most_entries: entries,
             slice_key: None,
@@ -135,12 +138,13 @@ impl Step {
     }
 
     /// Widens the window to hold the run of `action` at `start`, if the two do better as one step.
+    /// It would have so many `lanes`, of which the action brings some `more_lanes`.
     pub(super) fn make_room(
         &mut self,
         start: usize,
         action: &Action,
         entries: f64,
-        lanes: f64,
+        [lanes, more_lanes]: [f64; 2],
         purpose: Purpose,
     ) -> bool {
         let (len, run) = (self.shape.slots.len(), action.consumed());
@@ -170,7 +174,7 @@ impl Step {
                 outer_words,
                 joins,
                 entries,
-                lanes,
+                (lanes, more_lanes * f64::from(self.work.per_plane)),
                 purpose.crowding(),
             )
         {

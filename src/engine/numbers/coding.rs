@@ -146,6 +146,11 @@ impl Coding {
         self.moduli.len() * self.points
     }
 
+    /// What it holds once it has decoded several numbers.
+    pub(crate) fn decoding_bytes(&self) -> f64 {
+        self.radix.bytes()
+    }
+
     pub(crate) fn modulus(&self, lane: usize) -> Modulus {
         self.moduli[lane / self.points]
     }

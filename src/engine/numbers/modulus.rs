@@ -22,6 +22,8 @@ pub(crate) struct Modulus {
     pub(crate) one: u32,
     /// R², a multiplication by which puts a number in that form.
     pub(crate) lift: u32,
+    /// R² over the modulus, with which Barrett's reduction needs no division.
+    reciprocal: u64,
 }
 
 impl Modulus {
@@ -31,7 +33,8 @@ impl Modulus {
             |inverse: u32, _| inverse.wrapping_mul(2_u32.wrapping_sub(value.wrapping_mul(inverse)));
         let one = (1_u64 << 32) % u64::from(value);
         let lift = one * one % u64::from(value);
-        Self { value, inverse: (0..4).fold(value, newton), one: one as u32, lift: lift as u32 }
+        let (inverse, reciprocal) = ((0..4).fold(value, newton), u64::MAX / u64::from(value));
+        Self { value, inverse, one: one as u32, lift: lift as u32, reciprocal }
     }
 
     pub(crate) fn add(self, one: u32, other: u32) -> u32 {
@@ -43,7 +46,13 @@ impl Modulus {
     }
 
     pub(crate) fn mul(self, one: u32, other: u32) -> u32 {
-        (u64::from(one) * u64::from(other) % u64::from(self.value)) as u32
+        self.residue(u64::from(one) * u64::from(other))
+    }
+
+    pub(crate) fn residue(self, number: u64) -> u32 {
+        // This quotient is too low by one at the most.
+        let quotient = ((u128::from(number) * u128::from(self.reciprocal)) >> 64) as u64;
+        self.add((number - quotient * u64::from(self.value)) as u32, 0)
     }
 
     pub(crate) fn pow(self, base: u32, exponent: u32) -> u32 {
@@ -77,7 +86,7 @@ impl Modulus {
         if let Some(small) = u32::try_from(number).ok().filter(|&small| small < self.value) {
             return small;
         }
-        let shift_in = |rest: u64, digit| (rest << 32 | u64::from(digit)) % u64::from(self.value);
-        number.iter_u32_digits().rev().fold(0, shift_in) as u32
+        let shift_in = |rest: u32, digit| self.residue(u64::from(rest) << 32 | u64::from(digit));
+        number.iter_u32_digits().rev().fold(0, shift_in)
     }
 }

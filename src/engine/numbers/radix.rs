@@ -5,30 +5,42 @@
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 
 use super::Modulus;
 
-/// The rows of so many primes take 8 MB. Any further rows are worked out each time.
-const KEPT_ROWS: usize = 2048;
+/// The rows of so many primes take 134 MB. Any further rows are worked out each time.
+const KEPT_ROWS: usize = 8192;
 
 pub(super) type Digits = SmallVec<[u32; 16]>;
 
 /// For each prime, modulo that prime: the earlier place values, and the inverse of its own.
-pub(super) struct MixedRadix(Vec<OnceLock<Vec<u32>>>);
+pub(super) struct MixedRadix {
+    rows: Vec<OnceLock<Vec<u32>>>,
+    /// Most jobs decode just one number, and need keep no row.
+    is_reused: AtomicBool,
+}
 
 impl MixedRadix {
     pub(super) fn new(primes: &[Modulus]) -> Self {
-        Self(primes.iter().take(KEPT_ROWS).map(|_| OnceLock::new()).collect())
+        let rows = primes.iter().take(KEPT_ROWS).map(|_| OnceLock::new()).collect();
+        Self { rows, is_reused: AtomicBool::new(false) }
+    }
+
+    /// What it holds after several numbers.
+    pub(super) fn bytes(&self) -> f64 {
+        (self.rows.len().pow(2) * size_of::<u32>() / 2) as f64
     }
 
     /// The digits, lowest first, of the number with these residues modulo the first `primes`.
     pub(super) fn digits(&self, primes: &[Modulus], residues: impl Iterator<Item = u32>) -> Digits {
+        let is_reused = self.is_reused.load(Relaxed) || self.is_reused.swap(true, Relaxed);
         let mut digits = Digits::new();
         for (index, (residue, prime)) in residues.zip(primes).enumerate() {
-            let row = match self.0.get(index) {
+            let row = match self.rows.get(index).filter(|_| is_reused) {
                 Some(kept) => Cow::Borrowed(kept.get_or_init(|| row(&primes[..index], *prime))),
                 None => Cow::Owned(row(&primes[..index], *prime)),
             };
@@ -39,8 +51,7 @@ impl MixedRadix {
                 let sum: u64 = digits.iter().zip(places).map(product).sum();
                 (low, high) = (low + u64::from(sum as u32), high + (sum >> 32));
             }
-            let modulus = u64::from(prime.value);
-            let so_far = ((((high % modulus) << 32) + low) % modulus) as u32;
+            let so_far = prime.residue((u64::from(prime.residue(high)) << 32) + low);
             digits.push(prime.mul(prime.sub(residue, so_far), row[index]));
         }
         digits

@@ -93,7 +93,7 @@ impl Roots {
             for point in points {
                 let product = |(&part, power): (&u32, u32)| u64::from(part) * u64::from(power);
                 let sum: u64 = parts.iter().zip(self.powers_of(point * unit)).map(product).sum();
-                result[point] = (sum % u64::from(self.prime.value)) as u32;
+                result[point] = self.prime.residue(sum);
             }
         }
     }

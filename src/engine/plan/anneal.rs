@@ -14,7 +14,7 @@ use rand::Rng;
 
 use super::region::{Region, Stencil};
 use super::tree::Tree;
-use crate::engine::cost::{self, MAX_WIDTH};
+use crate::engine::cost::MAX_WIDTH;
 use crate::error::Result;
 use crate::resources::Resources;
 
@@ -94,16 +94,16 @@ impl Annealer<'_, '_> {
         let seam = moved.seam(other, &new);
         let rest_seam = kept.corners() + seam - kept.seam(moved, old) - old.seam(other, whole);
         let is_root = top == tree.root;
-        if seam == 0 || (rest_seam == 0 && !is_root) || new.ends == 0b11 || new.width() > MAX_WIDTH
-        {
+        let graph = self.stencil.graph;
+        let tips_meet = graph.tips_share_a_face() && kept.ends != 0 && whole.ends != 0b11;
+        let rest_is_one = rest_seam > 0 || tips_meet || is_root;
+        if seam == 0 || !rest_is_one || new.ends == 0b11 || new.width() > MAX_WIDTH {
             return None;
         }
-        let below = cost::join(&moved.extent, &other.extent, &new.extent);
+        let below = graph.tariff.join(&moved.extent, &other.extent, &new.extent);
         let above = match is_root {
-            true => {
-                cost::closing(&kept.extent, &new.extent, self.stencil.graph.tips_share_a_face())
-            }
-            false => cost::join(&kept.extent, &new.extent, &whole.extent),
+            true => graph.tariff.closing(&kept.extent, &new.extent, graph.tips_share_a_face()),
+            false => graph.tariff.join(&kept.extent, &new.extent, &whole.extent),
         };
         let before = self.nanos[inner as usize] + self.nanos[top as usize];
         if below + above > before * tolerance {

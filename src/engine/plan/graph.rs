@@ -2,11 +2,15 @@
 //!
 //! The leaves are the core's edges and two pendant edges, one at each end. A path then runs from
 //! the free tip of one pendant to that of the other, and the ends are vertices like any other.
+//!
+//! Tips that lie in one face count as meeting there, which cuts it into two parts. A region may
+//! then cross both, as a stretch of a long strip does.
 
 use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
+use super::tariff::Tariff;
 use crate::census::Core;
 
 /// Four edges and a pendant.
@@ -81,29 +85,40 @@ impl Post {
 struct Star {
     leaves: SmallVec<[u32; MAX_DEGREE]>,
     faces: [u32; MAX_DEGREE],
+    /// One bit for each corner in the second part of the tips' face.
+    second_part: u8,
 }
 
 pub(crate) struct Graph<'a> {
     pub(crate) core: &'a Core,
-    /// The lanes that every table will have if numbers do not grow, and else 0.
-    pub(super) fixed_lanes: f32,
+    pub(super) tariff: Tariff,
     stars: Vec<Star>,
+    /// With a number for that second part, which is the last.
     pub(super) face_count: usize,
     /// The face in which each pendant's tip lies.
     pub(super) tip_faces: [u32; 2],
     /// The number of leaf sides around each of those faces.
     pub(super) rims: [u32; 2],
+    /// If that is one face: the part that a boundary comes to after each tip.
+    pub(super) beyond_tips: Option<[u32; 2]>,
 }
 
 impl<'a> Graph<'a> {
-    pub(crate) fn new(core: &'a Core, fixed_lanes: f32) -> Self {
-        let star = |edges: &[u32]| Star { leaves: edges.into(), faces: [u32::MAX; MAX_DEGREE] };
+    pub(crate) fn new(core: &'a Core, tariff: Tariff) -> Self {
+        let star = |edges: &[u32]| Star {
+            leaves: edges.into(),
+            faces: [u32::MAX; MAX_DEGREE],
+            second_part: 0,
+        };
         let stars = core.vertices.iter().map(|vertex| star(&vertex.edges)).collect();
-        let mut graph =
-            Self { core, fixed_lanes, stars, face_count: 0, tip_faces: [0; 2], rims: [0; 2] };
+        let (face_count, tip_faces, rims, beyond_tips) = Default::default();
+        let mut graph = Self { core, tariff, stars, face_count, tip_faces, rims, beyond_tips };
         let sizes = graph.trace_faces();
-        graph.face_count = sizes.len();
+        graph.face_count = sizes.len() + 1;
         graph.add_pendants(&sizes);
+        if graph.tips_share_a_face() {
+            graph.part_the_face_of_the_tips();
+        }
         graph
     }
 
@@ -151,6 +166,14 @@ impl<'a> Graph<'a> {
         self.stars[post.vertex as usize].faces[post.exit()]
     }
 
+    /// The same, with a number of its own for the second part of the tips' face.
+    pub(super) fn part_after(&self, post: Post) -> u32 {
+        match self.stars[post.vertex as usize].second_part >> post.exit() & 1 {
+            0 => self.face_after(post),
+            _ => self.face_count as u32 - 1,
+        }
+    }
+
     /// The leaves just outside the boundary's two corners at `post`.
     pub(super) fn leaves_beside(&self, post: Post) -> [u32; 2] {
         let leaves = self.leaves_at(post.vertex);
@@ -162,6 +185,26 @@ impl<'a> Graph<'a> {
         leaves.iter().position(|&other| other == leaf).expect("a leaf is listed at its vertices")
     }
 
+    /// Along the same face; `None` if a pendant comes next.
+    fn next_corner(&self, vertex: usize, corner: usize) -> Option<(usize, usize)> {
+        let leaves = &self.stars[vertex].leaves;
+        let edge = *leaves.get(corner + 1).unwrap_or(&leaves[0]);
+        let [one, other] = self.core.edges.get(edge as usize)?.vertices;
+        let next = vertex ^ (one ^ other) as usize;
+        Some((next, self.position(next, edge)))
+    }
+
+    /// The second part runs from the first pendant to the second.
+    fn part_the_face_of_the_tips(&mut self) {
+        let ([first, _], pendants) = (self.core.ends.map(|end| end as usize), self.pendants());
+        let mut next = Some((first, self.position(first, pendants[0])));
+        while let Some((vertex, corner)) = next {
+            self.stars[vertex].second_part |= 1 << corner;
+            next = self.next_corner(vertex, corner);
+        }
+        self.beyond_tips = Some([self.face_count as u32 - 1, self.tip_faces[0]]);
+    }
+
     /// Labels each corner with its face, and returns the faces' sizes.
     fn trace_faces(&mut self) -> Vec<u32> {
         let mut sizes = Vec::new();
@@ -169,12 +212,8 @@ impl<'a> Graph<'a> {
             for first_corner in 0..self.stars[first].leaves.len() {
                 let (mut vertex, mut corner, mut size) = (first, first_corner, 0);
                 while self.stars[vertex].faces[corner] == u32::MAX {
-                    let star = &mut self.stars[vertex];
-                    star.faces[corner] = sizes.len() as u32;
-                    let edge = *star.leaves.get(corner + 1).unwrap_or(&star.leaves[0]);
-                    let [one, other] = self.core.edges[edge as usize].vertices;
-                    vertex ^= (one ^ other) as usize;
-                    corner = self.position(vertex, edge);
+                    self.stars[vertex].faces[corner] = sizes.len() as u32;
+                    (vertex, corner) = self.next_corner(vertex, corner).expect("no pendant yet");
                     size += 1;
                 }
                 sizes.extend((size > 0).then_some(size));

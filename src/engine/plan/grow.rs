@@ -56,14 +56,14 @@ impl<'a, 'g> Forest<'a, 'g> {
         Ok(self.join_greedily(&leaves)?.then_some(self.tree))
     }
 
-    /// Takes the leaves of each half in their order. `None` if that would cost over `ceiling`
-    /// nanoseconds.
-    pub(super) fn sweep(mut self, halves: &[Vec<u32>; 2], ceiling: f64) -> Result<Option<Tree>> {
+    /// Takes the leaves of each part in their order, and then joins the parts. `None` if that would
+    /// cost over `ceiling` nanoseconds.
+    pub(super) fn sweep(mut self, parts: &[&[u32]], ceiling: f64) -> Result<Option<Tree>> {
         let mut tops = Vec::new();
-        for (half, leaves) in halves.iter().enumerate() {
+        for (group, &leaves) in (0..WAITING).cycle().zip(parts) {
             for &leaf in leaves {
                 let mut node = leaf;
-                self.groups[node as usize] = half as u8;
+                self.groups[node as usize] = group;
                 while let Some((_, partner)) = self.best_partner(node) {
                     node = self.join([partner, node])?;
                 }
@@ -123,8 +123,8 @@ impl<'a, 'g> Forest<'a, 'g> {
         let posts = self.tree.region(node).posts.len();
         self.stamp += 1;
         self.stencil.load(self.tree.region(node));
-        for &post in &self.tree.region(node).posts {
-            self.face_stamps[graph.face_after(post) as usize] = self.stamp;
+        for face in self.tree.region(node).faces(graph) {
+            self.face_stamps[face as usize] = self.stamp;
         }
         let mut best: Option<(u32, u32)> = None;
         for index in 0..posts {
@@ -148,9 +148,13 @@ impl<'a, 'g> Forest<'a, 'g> {
     fn score(&self, node: u32, partner: u32) -> Option<u32> {
         let (ours, theirs) = (&self.tree.region(node).outline, self.tree.region(partner));
         let (union, vertices) = self.stencil.outline_with(theirs);
-        let faces = theirs.posts.iter().map(|&post| self.stencil.graph.face_after(post));
-        let faces = faces.filter(|&face| self.face_stamps[face as usize] == self.stamp).count();
-        let one_arc = vertices + faces == ours.seam(&theirs.outline, &union) + 1;
+        let graph = self.stencil.graph;
+        let faces =
+            theirs.faces(graph).filter(|&face| self.face_stamps[face as usize] == self.stamp);
+        // The point where two tips meet is one more vertex, with two corners.
+        let tips_meet = graph.tips_share_a_face() && ours.ends * theirs.outline.ends != 0;
+        let seam = ours.seam(&theirs.outline, &union) + usize::from(tips_meet);
+        let one_arc = vertices + faces.count() == seam + 1;
         let allowed = (one_arc && union.width() <= MAX_WIDTH) || union.width() == 0;
         allowed.then(|| self.taste.score(ours, &theirs.outline, &union))
     }

@@ -16,6 +16,8 @@ mod graph;
 mod grow;
 mod halves;
 mod region;
+mod stretches;
+mod tariff;
 mod tree;
 
 use rand::SeedableRng;
@@ -24,6 +26,7 @@ use rustc_hash::FxHashMap;
 
 pub(super) use graph::{Graph, Post};
 pub(super) use halves::Symmetry;
+pub(super) use tariff::Tariff;
 pub(super) use tree::Tree;
 
 use crate::census::Core;
@@ -114,7 +117,7 @@ pub(super) fn plan(graph: &Graph, repeats: f64, resources: &Resources) -> Result
     let ceiling = greedy.as_ref().map_or(f64::MAX, |greedy| greedy.nanos);
     let is_trivial =
         ceiling * repeats < NANOS_PER_MOVE * (FIRST_MOVES_PER_LEAF * graph.leaf_count()) as f64;
-    let sweep = if is_trivial { None } else { best_sweep(stencil, ceiling, resources)? };
+    let sweep = if is_trivial { None } else { best_sweep(stencil, ceiling, repeats, resources)? };
     let to_beat = sweep.as_ref().map_or(f64::MAX, |sweep| sweep.nanos);
     // A sweep deals badly with an end that it walls in, but is a good start for finding better.
     let mendable = sweep.iter().filter(|sweep| sweep.tree.buries_a_tip()).cloned();
@@ -140,6 +143,7 @@ fn greedy(stencil: &mut Stencil, taste: Taste, resources: &Resources) -> Result<
 fn best_sweep(
     stencil: &mut Stencil,
     to_beat: f64,
+    repeats: f64,
     resources: &Resources,
 ) -> Result<Option<Candidate>> {
     let [low, high] = stencil.graph.core.bounds();
@@ -149,7 +153,8 @@ fn best_sweep(
     for by_rows in [is_tall, !is_tall] {
         let ceiling = 2.0 * best.as_ref().map_or(to_beat, |best| best.nanos.min(to_beat));
         let Halves { leaves, symmetry } = Halves::new(stencil.graph, by_rows);
-        if let Some(mut tree) = Forest::new(stencil, resources).sweep(&leaves, ceiling)? {
+        let halves = leaves.each_ref().map(Vec::as_slice);
+        if let Some(mut tree) = Forest::new(stencil, resources).sweep(&halves, ceiling)? {
             let symmetry = symmetry.filter(|_| tree.separates_ends());
             let tied = tree.with_tied_tips(stencil.graph);
             if symmetry.is_none() {
@@ -157,6 +162,16 @@ fn best_sweep(
             }
             for tree in tied.into_iter().chain([tree]) {
                 let sweep = Candidate::new(tree, symmetry, share, stencil);
+                best = cheapest(best.into_iter().chain([sweep]));
+            }
+        }
+        let ceiling = best.as_ref().map_or(to_beat, |best| best.nanos.min(to_beat)) / share;
+        let is_slow = ceiling * repeats > NANOS_PER_LEAF * stencil.graph.leaf_count() as f64;
+        if by_rows == is_tall && is_slow && stencil.graph.tips_share_a_face() {
+            let stretches = stretches::of(stencil.graph, halves);
+            if let Some(mut tree) = Forest::new(stencil, resources).sweep(&stretches, ceiling)? {
+                tree.root_between_ends(stencil);
+                let sweep = Candidate::new(tree, None, share, stencil);
                 best = cheapest(best.into_iter().chain([sweep]));
             }
         }

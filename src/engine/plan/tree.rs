@@ -2,7 +2,8 @@
 
 use super::graph::{Graph, Post};
 use super::region::{Region, Stencil};
-use crate::engine::cost::{self, Extent, Holding};
+use super::tariff::Holding;
+use crate::engine::cost::Extent;
 
 /// The second tip must come in a region so narrow that one step can both add it and tie it.
 const WIDEST_TIP_REGION: usize = 3;
@@ -89,9 +90,9 @@ impl Tree {
         match self.children(node).map(|children| children.map(extent)) {
             None => 0.0,
             Some([one, other]) if extent(node).is_whole() => {
-                cost::closing(one, other, stencil.graph.tips_share_a_face())
+                stencil.graph.tariff.closing(one, other, stencil.graph.tips_share_a_face())
             }
-            Some([one, other]) => cost::join(one, other, extent(node)),
+            Some([one, other]) => stencil.graph.tariff.join(one, other, extent(node)),
         }
     }
 
@@ -131,10 +132,10 @@ impl Tree {
         let forward = self.chain(&spine, stencil);
         spine.reverse();
         let backward = self.chain(&spine, stencil);
-        let share_a_face = stencil.graph.tips_share_a_face();
+        let (tariff, share_a_face) = (stencil.graph.tariff, stencil.graph.tips_share_a_face());
         let nanos = |[later, earlier]: [&Half; 2]| {
             let closing =
-                cost::closing(self.extent(later.top), self.extent(earlier.top), share_a_face);
+                tariff.closing(self.extent(later.top), self.extent(earlier.top), share_a_face);
             later.nanos + earlier.nanos + f64::from(closing + later.holding.after(earlier.holding))
         };
         let cuts = forward.iter().zip(backward.iter().rev());
@@ -152,7 +153,8 @@ impl Tree {
             let below = chain[chain.len() - 1];
             let top = self.join([below.top, subtree], stencil);
             let nanos = below.nanos + f64::from(self.nanos_at(top, stencil));
-            let holding = below.holding.then(self.extent(below.top), self.extent(top));
+            let holding =
+                below.holding.then(self.extent(below.top), self.extent(top), &stencil.graph.tariff);
             chain.push(Half { top, nanos, holding });
         }
         chain

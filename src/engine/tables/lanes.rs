@@ -6,9 +6,6 @@ use super::vector::LANES;
 use crate::engine::compile::Step;
 use crate::engine::cost;
 
-/// To extend a polynomial from more points than this takes longer than to compute them all.
-const MOST_POINTS: usize = 128;
-
 /// How the first lanes of a small region's table imply the others.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Growth {
@@ -41,10 +38,8 @@ impl Lanes {
     pub(super) fn with_slack(&self, step: &Step, slack: f64) -> (usize, usize) {
         let needed = match self.growth {
             Growth::Primes => cost::planes(step.bits - slack),
-            Growth::Points { stride } if step.span.lengths(stride) <= MOST_POINTS => {
-                step.span.lengths(stride).min(self.range.len())
-            }
-            Growth::Points { .. } | Growth::None => self.range.len(),
+            Growth::Points { .. } => step.points.min(self.range.len()),
+            Growth::None => self.range.len(),
         };
         let spread = spread(step, needed);
         // Spare lanes cost nothing to fill, and put off the next widening.

@@ -8,6 +8,7 @@
 //!
 //! **More points.** At the powers of z, Lagrange's formula for a polynomial is
 //! P(zⁱ) = Σⱼ P(zʲ) · Πₘ (zⁱ⁻ᵐ − 1) / (zʲ⁻ᵐ − 1), over the old points j and the other old points m.
+//! Apart from a factor for i and one for j, each of these terms depends on i − j alone.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -83,10 +84,19 @@ impl Inverses {
     }
 }
 
+/// How to make a new lane.
+struct Target {
+    prime: Modulus,
+    /// Where its factors start: one for each digit and one for v.
+    first: usize,
+    /// What their sum is then multiplied by, in Montgomery's form.
+    scale: Option<u32>,
+}
+
 pub(super) struct Widening {
     old: Vec<Source>,
-    new: Vec<Modulus>,
-    /// For each new lane, a factor for each digit and one for v, in Montgomery's form.
+    new: Vec<Target>,
+    /// In Montgomery's form.
     factors: Vec<u32>,
 }
 
@@ -95,44 +105,62 @@ impl Widening {
     pub(super) fn to_primes(primes: &[Modulus], held: usize, inverses: &Inverses) -> Self {
         let (old, new) = primes.split_at(held);
         let mut factors = vec![0; new.len() * (held + 1)];
-        for (factors, prime) in factors.chunks_mut(held + 1).zip(new) {
-            let mut before = prime.one;
-            for (factor, old) in factors.iter_mut().zip(old) {
-                *factor = before;
-                before = prime.mul(before, old.value);
+        // Each product waits for the one before it, so several primes take turns.
+        for (rows, new) in factors.chunks_mut(LANES * (held + 1)).zip(new.chunks(LANES)) {
+            for (row, prime) in rows.chunks_mut(held + 1).zip(new) {
+                row[0] = prime.one;
             }
-            factors[held] = prime.sub(0, before);
-            let mut after = 1;
-            for (factor, old) in factors.iter_mut().zip(old).rev() {
-                *factor = prime.mul(*factor, after);
-                after = prime.mul(after, old.value);
+            for (index, old) in old.iter().enumerate() {
+                for (row, prime) in rows.chunks_mut(held + 1).zip(new) {
+                    row[index + 1] = prime.mul(row[index], old.value);
+                }
+            }
+            let mut after = [1; LANES];
+            for (index, old) in old.iter().enumerate().rev() {
+                for ((row, prime), after) in rows.chunks_mut(held + 1).zip(new).zip(&mut after) {
+                    row[index] = prime.mul(row[index], *after);
+                    *after = prime.mul(*after, old.value);
+                }
+            }
+            for (row, prime) in rows.chunks_mut(held + 1).zip(new) {
+                row[held] = prime.sub(0, row[held]);
             }
         }
-        Self { old: inverses.of(old).sources.clone(), new: new.to_vec(), factors }
+        let target = |(index, &prime)| Target { prime, first: index * (held + 1), scale: None };
+        let new = new.iter().enumerate().map(target).collect();
+        Self { old: inverses.of(old).sources.clone(), new, factors }
     }
 
     /// To the `new` points from those before them, for exponents `step` apart from the `lowest` up.
     pub(super) fn to_points(roots: &Roots, new: Range<usize>, lowest: isize, step: usize) -> Self {
-        let (prime, held) = (roots.prime, new.start as isize);
-        let gap = |distance: isize| prime.sub(roots.power(distance * step as isize), 1);
-        let gaps_from = |point: isize| {
-            let others = (0..held).filter(|&other| other != point);
-            others.fold(1, |product, other| prime.mul(product, gap(point - other)))
+        let (prime, held) = (roots.prime, new.start);
+        let power = |point: usize, exponent: isize| roots.power(point as isize * exponent);
+        let gaps = |points: usize, step: isize| -> Vec<u32> {
+            (1..points).map(|distance| prime.sub(power(distance, step), 1)).collect()
         };
-        let divisor = |point| prime.mul(gaps_from(point), roots.power(point * lowest));
-        let source =
-            |inverse| Source { prime, scale: prime.mul(inverse, prime.one), reciprocal: 0 };
+        let products = |gaps: &[u32]| {
+            let mut products = vec![1];
+            gaps.iter()
+                .for_each(|&gap| products.push(prime.mul(products[products.len() - 1], gap)));
+            products
+        };
+        let ahead = gaps(new.end, step as isize);
+        let [before, after] = [products(&ahead), products(&gaps(held, -(step as isize)))];
+        let divisor = |point: usize| {
+            prime.mul(prime.mul(before[point], after[held - 1 - point]), power(point, lowest))
+        };
+        let lifted = |number| prime.mul(number, prime.one);
+        let source = |inverse| Source { prime, scale: lifted(inverse), reciprocal: 0 };
         let old = prime.invert_all(&Vec::from_iter((0..held).map(divisor))).into_iter().map(source);
 
-        let inverse_gaps = prime.invert_all(&Vec::from_iter((1..new.end as isize).map(gap)));
-        let (mut factors, mut gaps) = (Vec::new(), prime.mul(gaps_from(held), prime.one));
-        for (point, inverse_gaps) in (held..).zip(inverse_gaps.windows(new.start)) {
-            let common = prime.mul(gaps, roots.power(point * lowest));
-            factors.extend(inverse_gaps.iter().rev().map(|&inverse| prime.mul(common, inverse)));
-            factors.push(0);
-            gaps = prime.mul(prime.mul(gaps, gap(point + 1)), inverse_gaps[0]);
-        }
-        Self { old: old.collect(), new: vec![prime; new.len()], factors }
+        // Widest gap first, so that each new point's factors are a window. Its v is always 0.
+        let factors = prime.invert_all(&ahead).into_iter().rev().map(lifted).chain([0]).collect();
+        let target = |(point, inverse): (usize, u32)| {
+            let scale = prime.mul(prime.mul(before[point], inverse), power(point, lowest));
+            Target { prime, first: new.end - 1 - point, scale: Some(lifted(scale)) }
+        };
+        let targets = new.clone().zip(prime.invert_all(&before[..new.len()])).map(target).collect();
+        Self { old: old.collect(), new: targets, factors }
     }
 
     /// All slices are equally long, and of whole vectors.
@@ -147,9 +175,9 @@ impl Widening {
         for first in (0..old[0].len()).step_by(strip * LANES) {
             let entries = first..old[0].len().min(first + strip * LANES);
             self.read_digits(simd, old, entries.clone(), &mut digits);
-            let rows = self.new.iter().zip(self.factors.chunks(old.len() + 1));
-            for (plane, (&prime, factors)) in new.iter_mut().zip(rows) {
-                let field = Field::uniform(simd, prime);
+            for (plane, target) in new.iter_mut().zip(&self.new) {
+                let field = Field::uniform(simd, target.prime);
+                let factors = &self.factors[target.first..][..=old.len()];
                 for (tile, words) in plane[entries.clone()].chunks_mut(TILE * LANES).enumerate() {
                     let digits = &digits.as_chunks::<TILE>().0[tile * factors.len()..];
                     let mut sums = [field.empty_sum(); TILE];
@@ -166,7 +194,11 @@ impl Widening {
                         }
                     }
                     for (sum, words) in sums.into_iter().zip(words.chunks_mut(LANES)) {
-                        field.reduce(sum).store_slice(words);
+                        let mut value = field.reduce(sum);
+                        if let Some(scale) = target.scale {
+                            value = field.mul_residues(value, u32x8::splat(simd, scale));
+                        }
+                        value.store_slice(words);
                     }
                 }
             }
