@@ -73,10 +73,9 @@ impl State {
 }
 
 impl Detours {
-    /// A rough forecast for the paths of at most `most` moves, from the look of the maze alone.
-    pub(crate) fn forecast(maze: &Maze, question: &Question, most: usize) -> Forecast {
-        let [from_src, to_dst] =
-            [question.src, question.dst].map(|end| distances(maze, end, Moves::ALL));
+    /// A rough forecast for the paths of at most `most` moves, from the look of the maze and its
+    /// cells' distances from the ends.
+    pub(crate) fn forecast(maze: &Maze, [from_src, to_dst]: [&[u32]; 2], most: usize) -> Forecast {
         let states_at = |cell: usize| {
             let spare = most.checked_sub(from_src[cell].checked_add(to_dst[cell])? as usize)?;
             let leads = |cell, step| maze.exits_at(cell).contains(step);

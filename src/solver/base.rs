@@ -1,15 +1,12 @@
-//! A solver's settings, and the census that they lead to.
+//! A solver's settings.
 
 use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use crate::acyclic::{Acyclic, Detours};
-use crate::census::{Census, Measure, Tally};
-use crate::engine::Engine;
+use crate::census::{Measure, Tally};
 use crate::error::{Error, Result};
 use crate::model::{Length, Maze, Question};
-use crate::reduce::Reduction;
-use crate::resources::{PROCESS_BYTES, Progress, Resources};
+use crate::resources::{Progress, Resources};
 
 /// Answers a [`Question`] about a [`Maze`].
 ///
@@ -30,8 +27,6 @@ pub struct Solver<'a> {
     pub(super) maze: &'a Maze,
     pub(super) question: &'a Question,
     pub(super) resources: Resources<'a>,
-    /// The question's paths as a graph, if they are nearly the shortest.
-    pub(super) detours: Option<&'a Detours>,
 }
 
 impl<'a> Solver<'a> {
@@ -44,7 +39,7 @@ impl<'a> Solver<'a> {
         let mut named = [&question.src, &question.dst].into_iter().chain(&question.via);
         match named.find(|&&cell| !maze.contains(cell)) {
             Some(&cell) => Err(Error::Outside { cell, rows: maze.rows(), cols: maze.cols() }),
-            None => Ok(Self { maze, question, resources: Resources::default(), detours: None }),
+            None => Ok(Self { maze, question, resources: Resources::default() }),
         }
     }
 
@@ -67,10 +62,6 @@ impl<'a> Solver<'a> {
     pub fn watch(mut self, hook: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync)) -> Self {
         self.resources.hook = Some(hook);
         self
-    }
-
-    pub(super) fn total(&self, moduli: &[u32]) -> Result<Tally> {
-        self.with_census(self.measure(), moduli, |census| Ok(self.wanted(census.total()?)))
     }
 
     /// The least that tallies must remember to apply the filter on length.
@@ -102,22 +93,5 @@ impl<'a> Solver<'a> {
     ) -> R {
         let hook = self.resources.hook.map(|hook| move |progress| hook(of_job(progress)));
         ask(&hook.iter().fold(self.clone(), |solver, hook| solver.watch(hook)))
-    }
-
-    /// Given `moduli`, the census may give its total modulo their product.
-    pub(super) fn with_census<R>(
-        &self,
-        measure: Measure,
-        moduli: &[u32],
-        ask: impl FnOnce(&dyn Census) -> Result<R>,
-    ) -> Result<R> {
-        let Self { maze, question, detours, .. } = *self;
-        let resources = &self.resources.for_new_job();
-        if detours.is_some() || Acyclic::applies(question) {
-            return ask(&Acyclic::new(maze, question, measure, moduli, resources).over(detours));
-        }
-        let reduction = Reduction::new(maze, question, measure, resources)?;
-        resources.hold(PROCESS_BYTES + reduction.held_bytes());
-        ask(&reduction.census(&Engine::new(measure, moduli, resources)))
     }
 }

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use super::base::Solver;
+use super::way::Way;
 use crate::census::{Forecast, Measure};
 use crate::engine::MODULUS_LIMIT;
 use crate::error::{Error, Result};
@@ -10,7 +11,7 @@ use crate::error::{Error, Result};
 impl Solver<'_> {
     /// The number of paths.
     pub fn count(&self) -> Result<BigUint> {
-        self.simplified(|solver| Ok(solver.total(&[])?.count()))
+        self.simplified(|way| Ok(way.total(&[])?.count()))
     }
 
     /// The number of paths modulo `modulus`, which is quicker to find if that is odd and below 2³⁰.
@@ -22,17 +23,17 @@ impl Solver<'_> {
         let fits_a_lane =
             |&modulus: &u32| modulus % 2 == 1 && (3..MODULUS_LIMIT).contains(&modulus);
         let lane = u32::try_from(modulus).ok().filter(fits_a_lane);
-        self.simplified(|solver| Ok(solver.total(lane.as_slice())?.count() % modulus))
+        self.simplified(|way| Ok(way.total(lane.as_slice())?.count() % modulus))
     }
 
     /// Each length that occurs, shortest first, with its number of paths.
     pub fn lengths(&self) -> Result<Vec<(usize, BigUint)>> {
-        self.simplified(|solver| {
+        self.simplified(|way @ Way { solver, .. }| {
             let measure = match solver.measure() {
                 Measure::Count => Measure::UpTo(usize::MAX),
                 measure => measure,
             };
-            let total = solver.with_census(measure, &[], |census| census.total())?;
+            let total = way.with_census(measure, &[], |census| census.total())?;
             Ok(solver.wanted(total).terms().to_vec())
         })
     }
@@ -43,13 +44,10 @@ impl Solver<'_> {
     }
 
     pub(super) fn forecast_modulo(&self, moduli: &[u32]) -> Result<Forecast> {
-        let forecast = self.plainly_simplified(|solver| {
-            let by_detours = solver.forecast_of_detours()?.map(|(graph, _)| graph);
-            if by_detours.is_some_and(|forecast| forecast.fits) {
-                return Ok(by_detours);
-            }
-            let other = solver.with_census(solver.measure(), moduli, |census| census.forecast())?;
-            Ok(by_detours.filter(|forecast| forecast.bytes < other.bytes).or(Some(other)))
+        let forecast = self.plainly_simplified(|solver, graph| {
+            let usual =
+                || Way::usual(solver).with_census(solver.measure(), moduli, |it| it.forecast());
+            solver.forecast_by_detours(graph, usual).map(Some)
         });
         let unknown = Forecast::default();
         let forecast = match forecast {

@@ -5,10 +5,10 @@
 use std::num::NonZeroUsize;
 
 use super::base::Solver;
+use super::way::Way;
 use crate::acyclic::Detours;
 use crate::census::{Forecast, Measure};
 use crate::error::{Error, Result};
-use crate::model::{Moves, Question};
 
 /// The graph is held whole, so none is made that takes longer.
 const MOST_SECONDS: f64 = 30.0;
@@ -20,17 +20,18 @@ const PATIENCE: f64 = 8.0;
 const COUNTS_PER_VERTEX: f64 = 0.03;
 
 impl Solver<'_> {
-    /// Asks a solver that has the graph, if that is the quicker way and fits. Else `otherwise`.
+    /// Asks by the graph, if one has a `forecast`, is the quicker way and fits. Else `otherwise`.
     pub(super) fn by_detours<R>(
         &self,
-        ask: impl FnOnce(&Solver) -> Result<R>,
+        forecast: Option<Forecast>,
+        ask: impl FnOnce(Way) -> Result<R>,
         otherwise: impl FnOnce() -> Result<R>,
     ) -> Result<R> {
-        let Some((forecast, engine)) = self.forecast_of_detours()? else { return otherwise() };
+        let Some((forecast, engine)) = self.if_quicker(forecast)? else { return otherwise() };
         let limits = (self.measure().most(), MOST_SECONDS.min(PATIENCE * engine));
         let graph = Detours::new(self.maze, self.question, limits, &self.resources.for_new_job());
         let answer = graph.and_then(|graph| {
-            graph.map(|graph| ask(&Solver { detours: Some(&graph), ..self.clone() })).transpose()
+            graph.map(|graph| ask(Way { solver: self, detours: Some(&graph) })).transpose()
         });
         match answer {
             Ok(answer) => answer.map_or_else(otherwise, Ok),
@@ -47,29 +48,42 @@ impl Solver<'_> {
         }
     }
 
-    /// With the seconds that the engine would take at least. `None` if the graph does not apply, or
-    /// the engine is quicker. Some path must be in range.
-    pub(super) fn forecast_of_detours(&self) -> Result<Option<(Forecast, f64)>> {
-        let Question { src, dst, moves, via, .. } = self.question;
-        let applies = *moves == Moves::ALL && via.is_empty() && src != dst;
-        let (true, Measure::UpTo(most)) = (applies, self.measure()) else { return Ok(None) };
-        let graph = Detours::forecast(self.maze, self.question, most);
+    /// What that would take.
+    pub(super) fn forecast_by_detours(
+        &self,
+        forecast: Option<Forecast>,
+        otherwise: impl FnOnce() -> Result<Forecast>,
+    ) -> Result<Forecast> {
+        match self.if_quicker(forecast)? {
+            None => otherwise(),
+            Some((graph, _)) if self.resources.for_new_job().fits(graph.bytes) => {
+                Ok(Forecast { fits: true, ..graph })
+            }
+            Some((graph, _)) => {
+                otherwise().map(|it| if graph.bytes < it.bytes { graph } else { it })
+            }
+        }
+    }
+
+    /// The graph's forecast, with the seconds that the engine would take at least if they are more.
+    fn if_quicker(&self, graph: Option<Forecast>) -> Result<Option<(Forecast, f64)>> {
+        let Some(graph) = graph else { return Ok(None) };
         let engine = match graph.seconds {
             ..LEAST_SECONDS => LEAST_SECONDS,
             ..MOST_SECONDS => self.engine_seconds(graph.seconds)?,
             _ => return Ok(None),
         };
-        let fits = self.resources.for_new_job().fits(graph.bytes);
-        Ok((graph.seconds < engine).then_some((Forecast { fits, ..graph }, engine)))
+        Ok((graph.seconds < engine).then_some((graph, engine)))
     }
 
     /// To plan for counts by length takes long, so a low guess will do if it is above `enough`.
     fn engine_seconds(&self, enough: f64) -> Result<f64> {
         let alone = self.clone().threads(NonZeroUsize::MIN);
-        let forecast = |measure| match alone.with_census(measure, &[], |census| census.forecast()) {
-            Err(Error::OverBudget { .. }) => Ok(None),
-            forecast => forecast.map(|forecast| forecast.fits.then_some(forecast)),
-        };
+        let forecast =
+            |measure| match Way::usual(&alone).with_census(measure, &[], |it| it.forecast()) {
+                Err(Error::OverBudget { .. }) => Ok(None),
+                forecast => forecast.map(|forecast| forecast.fits.then_some(forecast)),
+            };
         let guess = |count: Forecast| count.seconds * COUNTS_PER_VERTEX * count.vertices as f64;
         Ok(match forecast(Measure::Count)?.map_or(f64::INFINITY, guess) {
             guess if guess > enough => guess,

@@ -3,14 +3,15 @@
 use num_bigint::BigUint;
 
 use super::base::Solver;
+use super::way::Way;
 use crate::error::Result;
 use crate::model::Cell;
 
 impl Solver<'_> {
     /// For each cell, the number of paths through it.
     pub fn heatmap(&self) -> Result<Heatmap> {
-        let heat = |solver: &Solver| {
-            solver.with_census(solver.measure(), &[], |census| census.heat(solver.range()))
+        let heat = |way @ Way { solver, .. }: Way| {
+            way.with_census(solver.measure(), &[], |census| census.heat(solver.range()))
         };
         let mut through = self.simplified(heat)?;
         self.resources.for_new_job().afford((size_of::<BigUint>() * self.maze.area()) as f64)?;

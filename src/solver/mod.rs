@@ -11,6 +11,7 @@ mod samples;
 mod simplify;
 #[cfg(test)]
 mod tests;
+mod way;
 
 pub use base::Solver;
 pub use heatmap::Heatmap;

@@ -5,6 +5,7 @@ use std::path::Path;
 use num_bigint::BigUint;
 
 use super::base::Solver;
+use super::way::Way;
 use crate::error::Result;
 use crate::resources::Progress;
 use crate::work_dir::{self, WorkDir};
@@ -79,8 +80,7 @@ impl Solver<'_> {
             done: (before + done * share).min(1.0),
             forecast: forecast.map(|time| time.div_f64(share)),
         };
-        let residue =
-            |solver: &Solver| Ok(solver.total(primes)?.count() % work_dir::product(primes));
+        let residue = |way: Way| Ok(way.total(primes)?.count() % work_dir::product(primes));
         self.with_progress(of_job, |solver| solver.simplified(residue))
     }
 }

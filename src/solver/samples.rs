@@ -5,6 +5,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
 use super::base::Solver;
+use super::way::Way;
 use crate::census::{Measure, Rank};
 use crate::error::Result;
 use crate::model::{Length, Path};
@@ -20,16 +21,16 @@ impl Solver<'_> {
     /// Paths drawn uniformly and independently; none if there is no path. Within one version of
     /// this crate, the same seed gives the same paths.
     pub fn samples(&self, how_many: usize, seed: u64) -> Result<Vec<Path>> {
-        self.simplified(|solver| {
+        self.simplified(|way @ Way { solver, detours }| {
             let random = &mut ChaCha8Rng::seed_from_u64(seed);
             let mut paths = match solver.measure() {
-                Measure::UpTo(_) if solver.detours.is_none() => {
+                Measure::UpTo(_) if detours.is_none() => {
                     solver.draw_and_reject(how_many, random)?
                 }
                 _ => Vec::new(),
             };
             if paths.len() < how_many {
-                paths.extend(solver.draw(how_many - paths.len(), random)?);
+                paths.extend(way.draw(how_many - paths.len(), random)?);
             }
             Ok(paths)
         })
@@ -42,24 +43,27 @@ impl Solver<'_> {
         while kept.len() < how_many && drawn <= kept.len() * DRAWS_PER_FIT {
             let expected = (how_many - kept.len()).saturating_mul(drawn) / kept.len().max(1);
             let draws = (expected + expected / 4).clamp(FIRST_DRAWS, how_many.max(MOST_DRAWS));
-            let paths = self.with_length(Length::ANY, |all| all.draw(draws, random))?;
+            let paths = self.with_length(Length::ANY, |all| Way::usual(all).draw(draws, random))?;
             kept.extend(paths.into_iter().filter(|path| self.range().contains(&path.moves.len())));
             drawn += draws;
         }
         kept.truncate(how_many);
         Ok(kept)
     }
+}
 
-    fn draw(&self, how_many: usize, random: &mut ChaCha8Rng) -> Result<Vec<Path>> {
-        self.with_census(self.measure(), &[], |census| {
+impl Way<'_> {
+    fn draw(self, how_many: usize, random: &mut ChaCha8Rng) -> Result<Vec<Path>> {
+        let solver = self.solver;
+        self.with_census(solver.measure(), &[], |census| {
             census.prepare_to_pick(how_many)?;
-            let total = self.wanted(census.total()?);
+            let total = solver.wanted(census.total()?);
             if total.is_empty() {
                 return Ok(Vec::new());
             }
             let count = total.count();
             let each = size_of::<Rank>() + size_of::<Path>() + count.bits() as usize / 8;
-            self.resources.for_new_job().afford(how_many as f64 * each as f64)?;
+            solver.resources.for_new_job().afford(how_many as f64 * each as f64)?;
             let indices = (0..how_many).map(|_| random.random_biguint_below(&count));
             census.pick(indices.map(|index| total.rank(index)).collect())
         })

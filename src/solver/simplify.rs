@@ -2,8 +2,10 @@
 //! the same paths or those are nearly the shortest.
 
 use super::base::Solver;
+use super::way::Way;
+use crate::acyclic::Detours;
 use crate::backtrack::distances;
-use crate::census::{ANY_SMALL_MODULUS, Measure};
+use crate::census::{ANY_SMALL_MODULUS, Forecast, Measure};
 use crate::error::Result;
 use crate::model::{Length, Maze, Moves, Question};
 use crate::resources::{PROCESS_BYTES, Progress};
@@ -12,42 +14,51 @@ use crate::resources::{PROCESS_BYTES, Progress};
 const BYTES_PER_CELL: f64 = 10.0;
 
 impl Solver<'_> {
-    /// Asks a solver that has the same paths, and has their graph if they are nearly the shortest.
-    /// Else it has no range of lengths if that holds all paths or only the shortest or the longest.
-    /// If the range holds none, the answer is the default.
-    pub(super) fn simplified<R: Default>(&self, ask: impl Fn(&Solver) -> Result<R>) -> Result<R> {
-        self.plainly_simplified(|solver| match solver.measure() {
-            Measure::UpTo(_) => solver.by_detours(&ask, || {
+    /// Asks about the same paths, by their graph if they are nearly the shortest. Else the question
+    /// has no range of lengths if that holds all paths or only the shortest or the longest. If the
+    /// range holds none, the answer is the default.
+    pub(super) fn simplified<R: Default>(&self, ask: impl Fn(Way) -> Result<R>) -> Result<R> {
+        let usual = |solver: &Solver| ask(Way::usual(solver));
+        self.plainly_simplified(|solver, graph| match solver.measure() {
+            Measure::UpTo(_) => solver.by_detours(graph, &ask, || {
                 let length = solver.simplest_length()?;
-                length.map_or(Ok(R::default()), |length| solver.with_length(length, &ask))
+                length.map_or(Ok(R::default()), |length| solver.with_length(length, usual))
             }),
-            _ => ask(solver),
+            _ => usual(solver),
         })
     }
 
-    /// The same, as far as it follows from distances alone, without any count.
+    /// The same, as far as it follows from distances alone, without any count. `ask` also gets the
+    /// forecast of the graph of detours, where that applies.
     pub(super) fn plainly_simplified<R: Default>(
         &self,
-        ask: impl FnOnce(&Solver) -> Result<R>,
+        ask: impl FnOnce(&Solver, Option<Forecast>) -> Result<R>,
     ) -> Result<R> {
-        if self.question.cover_all {
+        let Question { src, dst, moves, ref via, cover_all, length } = *self.question;
+        if cover_all {
             return match self.range().contains(&self.maze.open_cells().saturating_sub(1)) {
-                true => self.with_length(Length::ANY, ask),
+                true => self.with_length(Length::ANY, |solver| ask(solver, None)),
                 false => Ok(R::default()),
             };
         }
-        let Length::Between(least, most) = self.question.length else { return ask(self) };
-        if self.question.length == Length::ANY {
-            return ask(self);
-        }
-        let Some((maze, distance)) = &self.cells_within(most)? else { return Ok(R::default()) };
-        let is_direct = self.question.moves == Moves::ALL && self.question.via.is_empty();
-        let length = match least <= *distance {
-            true if is_direct && most <= distance + 1 => Length::Shortest,
-            true if most >= maze.open_cells().saturating_sub(1) => Length::ANY,
-            _ => self.question.length,
+        let (Length::Between(least, most), false) = (length, length == Length::ANY) else {
+            return ask(self, None);
         };
-        Solver { maze, ..self.clone() }.with_length(length, ask)
+        let [from_src, to_dst] = self.distances()?;
+        let distance = to_dst[self.maze.index(src)] as usize;
+        if distance > most.min(self.maze.area()) {
+            return Ok(R::default());
+        }
+        let maze = &self.cells_within(most, [&from_src, &to_dst]);
+        let is_direct = moves == Moves::ALL && via.is_empty();
+        let (length, has_graph) = match least <= distance {
+            true if is_direct && most <= distance + 1 => (Length::Shortest, false),
+            true if most >= maze.open_cells().saturating_sub(1) => (Length::ANY, false),
+            _ => (length, is_direct && src != dst),
+        };
+        let graph = has_graph.then(|| Detours::forecast(maze, [&from_src, &to_dst], most));
+        drop((from_src, to_dst));
+        Solver { maze, ..self.clone() }.with_length(length, |solver| ask(solver, graph))
     }
 
     /// The memory of a job that holds `later` bytes once its question is simplified.
@@ -61,12 +72,13 @@ impl Solver<'_> {
 
     pub(super) fn with_length<R>(&self, length: Length, ask: impl FnOnce(&Solver) -> R) -> R {
         let question = &Question { length, ..self.question.clone() };
-        ask(&Solver { question, detours: None, ..self.clone() })
+        ask(&Solver { question, ..self.clone() })
     }
 
     /// The length of the shortest or the longest paths, whichever the question asks for.
     pub(super) fn extreme_length(&self) -> Result<Option<usize>> {
-        let total = self.with_census(self.measure(), ANY_SMALL_MODULUS, |census| census.total())?;
+        let total =
+            Way::usual(self).with_census(self.measure(), ANY_SMALL_MODULUS, |it| it.total())?;
         Ok(total.terms().first().map(|term| term.0))
     }
 
@@ -94,20 +106,23 @@ impl Solver<'_> {
         }))
     }
 
-    /// The maze without the cells that no path of at most `most` moves can visit, which may be
-    /// all that makes it too wide; and the distance between the ends. `None` if that is more.
-    fn cells_within(&self, most: usize) -> Result<Option<(Maze, usize)>> {
+    /// Of each cell, from the source and to the destination.
+    fn distances(&self) -> Result<[Vec<u32>; 2]> {
         let resources = self.resources.for_new_job();
         resources.afford(BYTES_PER_CELL * self.maze.area() as f64)?;
         let from = |end| resources.check().map(|()| distances(self.maze, end, Moves::ALL));
-        let (from_src, to_dst) = (from(self.question.src)?, from(self.question.dst)?);
+        Ok([from(self.question.src)?, from(self.question.dst)?])
+    }
+
+    /// The maze without the cells that no path of at most `most` moves can visit, which may be all
+    /// that makes it too wide.
+    fn cells_within(&self, most: usize, [from_src, to_dst]: [&[u32]; 2]) -> Maze {
         let (mut near, most) = (self.maze.clone(), most.min(self.maze.area()));
-        for (cell, (&from_src, &to_dst)) in from_src.iter().zip(&to_dst).enumerate() {
+        for (cell, (&from_src, &to_dst)) in from_src.iter().zip(to_dst).enumerate() {
             if from_src.saturating_add(to_dst) as usize > most {
                 near.fill(cell);
             }
         }
-        let distance = to_dst[self.maze.index(self.question.src)] as usize;
-        Ok((distance <= most).then_some((near, distance)))
+        near
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use fearless_simd::Level;
 
 use super::Solver;
+use super::way::Way;
 use crate::census::Census;
 use crate::model::{Cell, Length, Maze, Move, Question};
 use crate::oracle;
@@ -81,7 +82,8 @@ fn the_ranks_of_a_total_name_each_path_once() {
                     let count = usize::try_from(total.count()).unwrap();
                     census.pick((0..count).map(|index| total.rank(index.into())).collect())
                 };
-                let mut picked = solver.with_census(solver.measure(), &[], pick_all).unwrap();
+                let mut picked =
+                    Way::usual(&solver).with_census(solver.measure(), &[], pick_all).unwrap();
                 picked.sort();
                 assert!(picked == oracle::paths(&maze, &question), "{rows}x{cols} {question:?}");
             }

@@ -209,15 +209,12 @@ impl Cutter<'_> {
     /// Of one core, for one pass forwards.
     fn seconds(&self, lanes: &Lanes) -> f64 {
         let Schedule { steps, closing, .. } = self.schedule;
-        let planes: Vec<_> = steps.iter().map(|step| lanes.of(step).0).collect();
-        let seconds = |work, inputs: &mut dyn Iterator<Item = usize>, all| {
-            let widening =
-                |input: usize| cost::widening_seconds(steps[input].entries, planes[input], all);
-            cost::seconds(work, all * self.parts()) + inputs.map(widening).sum::<f64>()
-        };
-        let of_step = |(step, &all): (&Step, _)| seconds(step.work, &mut step.inputs(), all);
-        let closing = seconds(closing.work, &mut closing.tables.into_iter(), lanes.range.len());
-        closing + steps.iter().zip(&planes).map(of_step).sum::<f64>()
+        let works = steps.iter().map(|step| (step.work, lanes.of(step).0));
+        let works = works.chain([(closing.work, lanes.range.len())]);
+        let running: f64 =
+            works.map(|(work, planes)| cost::seconds(work, planes * self.parts())).sum();
+        let readers = (0..=steps.len()).filter(|_| self.goal == Goal::Total);
+        running + readers.map(|reader| lanes.widening_seconds(self.schedule, reader)).sum::<f64>()
     }
 
     fn parts(&self) -> usize {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::vector::LANES;
-use crate::engine::compile::Step;
+use crate::engine::compile::{Schedule, Step};
 use crate::engine::cost;
 
 /// How the first lanes of a small region's table imply the others.
@@ -46,6 +46,18 @@ impl Lanes {
         let free =
             if step.entries < cost::LARGE_TABLE { needed.next_multiple_of(spread) } else { needed };
         (free.min(self.range.len()), spread)
+    }
+
+    /// Of one core, for the tables that a step reads. The closing counts as one after the last.
+    pub(super) fn widening_seconds(&self, schedule: &Schedule, reader: usize) -> f64 {
+        let widening = |table: usize, planes| {
+            let step = &schedule.steps[table];
+            cost::widening_seconds(step.entries, self.of(step).0, planes)
+        };
+        match schedule.steps.get(reader) {
+            Some(step) => step.inputs().map(|input| widening(input, self.of(step).0)).sum(),
+            None => schedule.closing.tables.iter().map(|&it| widening(it, self.range.len())).sum(),
+        }
     }
 }
 

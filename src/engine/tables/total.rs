@@ -17,6 +17,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let mut slack = vec![Slack::default(); self.schedule.steps.len()];
         for wave in self.schedule.waves() {
             self.run_wave(&wave, &mut shelf, &mut slack)?;
+            self.report_widening(wave, 1.0)?;
         }
         let sliced: Vec<_> = self.schedule.sliced_steps().collect();
         for &(index, _) in &sliced {
@@ -31,6 +32,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 let table = self.step(step, shelf.take_inputs(step), slack[index].bits, slice)?;
                 shelf.put(index, table);
             }
+            let readers = sliced.iter().map(|step| step.0).chain([self.schedule.steps.len()]);
+            self.report_widening(readers, 1.0 / slices as f64)?;
             let halves = self.schedule.closing.tables.map(|half| shelf.take(half));
             Meeting::new(self, halves, planes).total(1.0 / slices as f64)
         };
@@ -76,6 +79,11 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             }
         }
         Ok(())
+    }
+
+    fn report_widening(&self, readers: impl IntoIterator<Item = usize>, share: f64) -> Result<()> {
+        let seconds = |reader| self.lanes.widening_seconds(self.schedule, reader);
+        self.workshop.resources.advance(share * readers.into_iter().map(seconds).sum::<f64>())
     }
 
     fn planes_of_total(&self, slack: &[Slack]) -> usize {

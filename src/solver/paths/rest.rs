@@ -8,6 +8,7 @@ use crate::census::{Census, Measure, Tally};
 use crate::error::Result;
 use crate::model::{Length, Maze, Move, Path, Question};
 use crate::reduce::Reduction;
+use crate::solver::way::Way;
 use crate::solver::{Heatmap, Solver};
 
 #[derive(Clone)]
@@ -83,16 +84,18 @@ impl Rest {
         ask: impl Fn(&dyn Census, Tally) -> Result<R>,
     ) -> Result<R> {
         let Self { maze, question, bounds: [_, most] } = self;
-        Solver { maze, question, ..solver.clone() }.simplified(|rest| {
-            rest.with_census(rest.measure(), &[], |census| {
-                let total = rest.wanted(census.total()?);
-                // The best that this prefix can do may be worse than the best of all.
-                let is_extreme = matches!(question.length, Length::Shortest | Length::Longest);
-                match is_extreme && !question.cover_all && total.count_of(*most).is_none() {
-                    true => Ok(R::default()),
-                    false => ask(census, total),
-                }
-            })
-        })
+        Solver { maze, question, ..solver.clone() }.simplified(
+            |way @ Way { solver: rest, .. }| {
+                way.with_census(rest.measure(), &[], |census| {
+                    let total = rest.wanted(census.total()?);
+                    // The best that this prefix can do may be worse than the best of all.
+                    let is_extreme = matches!(question.length, Length::Shortest | Length::Longest);
+                    match is_extreme && !question.cover_all && total.count_of(*most).is_none() {
+                        true => Ok(R::default()),
+                        false => ask(census, total),
+                    }
+                })
+            },
+        )
     }
 }
