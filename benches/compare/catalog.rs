@@ -65,8 +65,13 @@ fn squares() -> Vec<Row> {
         other_ends("open 18 18", (2, 17), (9, 0)),
         other_ends("open 19 19", (0, 0), (17, 18)),
         other_ends("open 20 20", (0, 0), (18, 19)),
-        beside_count(count("open 18 18").between((0, 0), (9, 9))),
-        beside_count(count("open 18 18").between((4, 10), (12, 3))),
+        other_ends("open 18 18", (0, 0), (9, 9)),
+        other_ends("open 18 18", (0, 0), (13, 16)),
+        other_ends("open 18 18", (5, 0), (12, 7)),
+        other_ends("open 18 18", (8, 8), (8, 11)),
+        other_ends("open 18 18", (6, 6), (9, 11)),
+        other_ends("open 18 18", (4, 10), (12, 3)),
+        other_ends("open 20 20", (0, 0), (10, 10)),
     ]
 }
 
@@ -231,6 +236,10 @@ fn commands() -> Vec<Row> {
         beside_count(job("open 300 6", "lengths")),
         beside_count(job("open 1000 3", "lengths")),
         beside_count(job("open 10000 4", "sample --seed 1 --show=moves")),
+        beside_count(job("open 30000 4", "sample --seed 1 --show=moves")),
+        beside_count(job("scatter 20000 6 5 3", "sample --seed 1 --show=moves")),
+        beside_count(job("open 8000 4", "sample --seed 1 --show=moves").between((5, 1), (7990, 2))),
+        beside_count(job("rooms 47 47 7 1", "lengths")),
         beside_lengths(job("scatter 37 45 28 3", "sample -n 100 --seed 1 --length 120..124")),
         beside_lengths(job("scatter 37 45 28 3", "heatmap --length 120..124")),
         row(job("open 6 6", "sample -n 1000000 --seed 1 --show=moves")),

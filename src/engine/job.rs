@@ -15,8 +15,6 @@ use crate::error::{Error, Result};
 use crate::model::Cell;
 use crate::resources::Resources;
 
-/// A pass back over the tables is worth as much planning as so many totals.
-const RETRACE_REPEATS: f64 = 3.0;
 /// A lane's root of unity and its total, on the way to a tally.
 const BYTES_PER_LANE: f64 = 32.0;
 
@@ -144,10 +142,7 @@ impl<'a> Preparer<'a> {
         if let Some(plan) = self.plans().get(&core.entrance()).cloned() {
             return Ok((graph, plan));
         }
-        let parts =
-            if matches!(self.measure, Measure::Shortest | Measure::Longest) { 2.0 } else { 1.0 };
-        let repeats = parts * if goal == Goal::Total { 1.0 } else { RETRACE_REPEATS };
-        let plan = plan::plan(&graph, repeats, resources)?.ok_or_else(|| self.out_of_reach())?;
+        let plan = plan::plan(&graph, resources)?.ok_or_else(|| self.out_of_reach())?;
         let plan = if goal == Goal::Total { self.suit_budget(&graph, plan)? } else { plan };
         Ok((graph, plan))
     }
@@ -157,7 +152,7 @@ impl<'a> Preparer<'a> {
         let bits = faces + core.edges.iter().map(|edge| cost::bits(&edge.ways)).sum::<f64>();
         let (primes, lengths) = (cost::planes(bits), self.lanes_per_residue(core));
         let given = Some(self.moduli.len()).filter(|given| (1..=primes).contains(given));
-        match (self.measure, goal, given) {
+        let tariff = match (self.measure, goal, given) {
             (Measure::UpTo(_), Goal::Total, _) => Tariff::of_lengths(primes, lengths, bits),
             (Measure::UpTo(_), ..) => Tariff::of_fixed(primes as f64 * lengths),
             (_, Goal::Total, None) => Tariff::of_counts(),
@@ -165,7 +160,10 @@ impl<'a> Preparer<'a> {
             // On the way back, every table has all lanes.
             (_, Goal::Derivatives, _) => Tariff::of_fixed(primes as f64),
             (_, Goal::Pick { .. }, _) => Tariff::of_picks(),
-        }
+        };
+        let has_scores = matches!(self.measure, Measure::Shortest | Measure::Longest);
+        let tariff = if has_scores { tariff.with_scores() } else { tariff };
+        if goal == Goal::Total { tariff } else { tariff.with_a_pass_back() }
     }
 
     /// Ends that are tied save digits but cost memory, so a tight budget may do better without.

@@ -14,10 +14,6 @@
 use super::graph::Graph;
 use crate::model::Cell;
 
-/// Each line of the strip puts one more vertex with three states on its boundary.
-const MOST_STRIP_LINES: u64 = 4;
-const PLACES_PER_STRIP_LINE: u64 = 4;
-
 /// What takes one half of a sweep to the other.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Symmetry {
@@ -49,7 +45,7 @@ impl Halves {
             .into_iter()
             .find(|&symmetry| image(symmetry, first) == second);
 
-        let strip = ((last_place + 1) / PLACES_PER_STRIP_LINE).min(MOST_STRIP_LINES);
+        let strip = lines_in_strip(last_place + 1, graph.tariff.runs_back);
         let turn = |(line, place): (u64, u64)| match line < strip {
             true => (place + line) * strip + line,
             false => line * (last_place + 1) + place + strip * strip,
@@ -76,4 +72,11 @@ impl Halves {
             leaves: halves.map(|half| half.into_iter().map(|leaf| leaf.1).collect()),
         }
     }
+}
+
+/// Each line puts one more vertex with three states on the strip's boundary. That takes no memory
+/// only while one step can finish the strip, which it cannot if the lines have too many `places`.
+fn lines_in_strip(places: u64, runs_back: bool) -> u64 {
+    let most_places = if runs_back { 16 } else { 25 };
+    if places > most_places { 2 } else { (places / 4).min(4) }
 }

@@ -7,6 +7,8 @@ use crate::engine::cost::{self, BITS_PER_PLANE, Extent, Work};
 const CHOOSE: [f32; 2] = [100.0, 1.0];
 /// A join of two tables takes so many times as many.
 const CHOICES_AMONG_PRODUCTS: f32 = 16.0;
+/// A pass back over the tables is worth as much planning as so many totals.
+const RETRACE_REPEATS: f64 = 3.0;
 /// What it is worth to hold one entry of one lane less. Its page takes about half of that.
 const HOLD: f32 = 8.0;
 
@@ -18,13 +20,16 @@ pub(crate) struct Tariff {
     passes: f32,
     /// [`CHOOSE`] if paths are picked, and else zeros.
     choose: [f32; 2],
+    /// The job takes so many times its plan's price, and is worth that much more planning.
+    pub(super) repeats: f64,
+    /// Whether it keeps the tables for a pass back.
+    pub(super) runs_back: bool,
 }
 
 impl Tariff {
     /// Tables gain residues as their numbers grow.
     pub(crate) fn of_counts() -> Self {
-        let lanes_per_bit = 1.0 / BITS_PER_PLANE as f32;
-        Self { least_lanes: cost::mean_planes(0.0), lanes_per_bit, passes: 1.0, choose: [0.0; 2] }
+        Self::new(cost::mean_planes(0.0).into(), 1.0 / BITS_PER_PLANE)
     }
 
     pub(crate) fn of_picks() -> Self {
@@ -34,13 +39,32 @@ impl Tariff {
     /// There is a pass for each prime, in which tables gain points as their polynomials grow. A
     /// region's lengths spread faster than its bits grow, and a core has fewer than its bound.
     pub(crate) fn of_lengths(primes: usize, most_lengths: f64, bits: f64) -> Self {
-        let (least_lanes, lanes_per_bit) = (most_lengths / 10.0, most_lengths / 2.0 / bits);
-        let [least_lanes, lanes_per_bit] = [least_lanes, lanes_per_bit].map(|lanes| lanes as f32);
-        Self { least_lanes, lanes_per_bit, passes: primes as f32, choose: [0.0; 2] }
+        Self { passes: primes as f32, ..Self::new(most_lengths / 10.0, most_lengths / 2.0 / bits) }
     }
 
     pub(crate) fn of_fixed(lanes: f64) -> Self {
-        Self { least_lanes: lanes as f32, lanes_per_bit: 0.0, passes: 1.0, choose: [0.0; 2] }
+        Self::new(lanes, 0.0)
+    }
+
+    /// With a best length beside each residue.
+    pub(crate) fn with_scores(self) -> Self {
+        Self { repeats: 2.0 * self.repeats, ..self }
+    }
+
+    pub(crate) fn with_a_pass_back(self) -> Self {
+        Self { repeats: RETRACE_REPEATS * self.repeats, runs_back: true, ..self }
+    }
+
+    fn new(least_lanes: f64, lanes_per_bit: f64) -> Self {
+        let [least_lanes, lanes_per_bit] = [least_lanes, lanes_per_bit].map(|lanes| lanes as f32);
+        Self {
+            least_lanes,
+            lanes_per_bit,
+            passes: 1.0,
+            choose: [0.0; 2],
+            repeats: 1.0,
+            runs_back: false,
+        }
     }
 
     pub(super) fn join(&self, one: &Extent, other: &Extent, union: &Extent) -> f32 {
