@@ -139,6 +139,11 @@ impl Measure {
         if let Self::UpTo(most) = self { most } else { usize::MAX }
     }
 
+    /// Whether it keeps only the paths of the best length.
+    pub(crate) fn is_best(self) -> bool {
+        matches!(self, Self::Shortest | Self::Longest)
+    }
+
     /// A single path of so many moves.
     pub(crate) fn path(self, moves: usize) -> Tally {
         match self {

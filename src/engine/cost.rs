@@ -177,27 +177,34 @@ pub(super) fn mean_planes(bits: f32) -> f32 {
     bits / BITS_PER_PLANE as f32 + 0.7
 }
 
-/// Whether to widen a step's window to so many words rather than begin another step. Its earlier
-/// joins then `waste` some time on longer numbers. A program for a pass back takes `crowding` times
-/// the cache.
-pub(super) fn is_worth_fusing(
-    window_words: f64,
-    outer_words: f64,
-    joins: f64,
-    entries: f64,
-    (lanes, waste): (f64, f64),
-    crowding: f64,
-) -> bool {
-    let saved = f64::from(SETUP) + entries * lanes * f64::from(PASS);
-    let saves_time =
-        f64::from(WORD) * window_words <= saved && waste <= saved + lanes * f64::from(PLANE);
-    // Far beyond any cache, fewer passes are worth larger registers, unless those are crowded.
-    let is_vast = outer_words >= 2048.0 && crowding <= 1.0;
-    let most_in_group = if is_vast { 40_000.0 } else { 10_000.0 };
-    let stays_in_cache = crowding * entries / outer_words <= most_in_group;
-    let fills_vectors = entries < 20_000.0 || outer_words * lanes.min(8.0) >= 256.0;
-    let program_stays_small = window_words * joins <= 16_000.0;
-    saves_time && stays_in_cache && fills_vectors && program_stays_small
+/// A step as it would be with one more join.
+pub(super) struct Fused {
+    pub(super) window_words: f64,
+    pub(super) outer_words: f64,
+    pub(super) joins: f64,
+    pub(super) entries: f64,
+    pub(super) lanes: f64,
+    /// The time that its earlier joins would lose by running on longer numbers.
+    pub(super) waste: f64,
+    /// A program for a pass back takes so many times the cache.
+    pub(super) crowding: f64,
+}
+
+impl Fused {
+    /// Whether it is better than to begin another step.
+    pub(super) fn pays(&self) -> bool {
+        let Self { window_words, outer_words, joins, entries, lanes, waste, crowding } = *self;
+        let saved = f64::from(SETUP) + entries * lanes * f64::from(PASS);
+        let saves_time =
+            f64::from(WORD) * window_words <= saved && waste <= saved + lanes * f64::from(PLANE);
+        // Far beyond any cache, fewer passes are worth larger registers, unless those are crowded.
+        let is_vast = outer_words >= 2048.0 && crowding <= 1.0;
+        let most_in_group = if is_vast { 40_000.0 } else { 10_000.0 };
+        let stays_in_cache = crowding * entries / outer_words <= most_in_group;
+        let fills_vectors = entries < 20_000.0 || outer_words * lanes.min(8.0) >= 256.0;
+        let program_stays_small = window_words * joins <= 16_000.0;
+        saves_time && stays_in_cache && fills_vectors && program_stays_small
+    }
 }
 
 /// Whether to measure a table's numbers, after so many nanoseconds for each residue without.

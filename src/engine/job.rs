@@ -161,8 +161,7 @@ impl<'a> Preparer<'a> {
             (_, Goal::Derivatives, _) => Tariff::of_fixed(primes as f64),
             (_, Goal::Pick { .. }, _) => Tariff::of_picks(),
         };
-        let has_scores = matches!(self.measure, Measure::Shortest | Measure::Longest);
-        let tariff = if has_scores { tariff.with_scores() } else { tariff };
+        let tariff = if self.measure.is_best() { tariff.with_scores() } else { tariff };
         if goal == Goal::Total { tariff } else { tariff.with_a_pass_back() }
     }
 

@@ -22,7 +22,7 @@ pub(crate) struct Closing {
     pub(crate) starts: [usize; 2],
     /// The vertices that either side reads before it comes to the other's start.
     pub(crate) apart: usize,
-    /// Whether the second table was made as in a mirror, and so has them forwards.
+    /// Whether one table was made as in a mirror, so that both are read in one direction.
     pub(crate) is_flipped: bool,
     /// Whether one side holds both tips. The last loose end then stands in for each side's tip.
     pub(super) is_tied: bool,

@@ -132,11 +132,12 @@ impl<'a> Fusion<'a> {
             step.push(node, index, action, self.entries[index]);
             step.operand_entries += self.operand_entries(index);
             let (true, Some(after)) = (goes_on(&step), next[index]) else { return step };
-            let (node, action) = join(after);
-            let more = (node.bits - step.bits) / cost::BITS_PER_PLANE;
-            let lanes =
-                [cost::planes(node.bits) as f64, more].map(|it| it * self.lanes_per_residue);
-            if !step.make_room(node.join.start, action, self.entries[after], lanes, self.purpose) {
+            if !step.make_room(
+                join(after),
+                self.entries[after],
+                self.lanes_per_residue,
+                self.purpose,
+            ) {
                 return step;
             }
             index = after;

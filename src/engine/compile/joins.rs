@@ -206,15 +206,17 @@ impl Lowering<'_> {
         let share_a_face = self.graph.tips_share_a_face();
         let work = Work::of_closing(&sides[0].extent(), &sides[1].extent(), share_a_face);
         let is_flipped = sides[1].is_flipped;
+        // A mirror image cannot be read from a start of its own.
         if is_flipped && !share_a_face {
             sides.iter_mut().for_each(|side| self.bury(side));
         }
-        // Strands are tied on the first side, and the work is multiplied out on the second's patterns.
+        // The first side is summed down to the second's patterns, once for each of its planes. So
+        // it should be the one with more patterns, or else the one with shorter numbers.
         let fitness = |side: &Side| (side.hidden == Hidden::Buried, -side.bits);
         if fitness(&sides[0]) < fitness(&sides[1]) {
             sides.swap(0, 1);
         }
-        let (run, start, apart) = sides[0].align_with(&sides[1]);
+        let (run, start, apart) = sides[0].align_with(&sides[1], is_flipped);
         let tables = sides.each_ref().map(|side| side.node().expect("both are tabulated"));
         let mut closing = Closing {
             tables,

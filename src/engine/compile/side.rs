@@ -79,9 +79,8 @@ impl Side {
 
     /// For two sides of one boundary: our run, the slot from which they are read, and the vertices
     /// between those starts. A side starts after its tip, and else where the other does.
-    pub(super) fn align_with(&self, other: &Self) -> (Run, usize, usize) {
+    pub(super) fn align_with(&self, other: &Self, is_flipped: bool) -> (Run, usize, usize) {
         let (mut run, len) = (self.run_shared_with(other), other.boundary.len());
-        let is_flipped = self.is_flipped != other.is_flipped;
         let first = if is_flipped { run.posts.first() } else { run.posts.last() };
         let facing = other.boundary.iter().position(|&post| post == first.map(|posts| posts[1]));
         let facing = facing.expect("both have the same vertices");

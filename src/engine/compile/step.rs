@@ -9,7 +9,7 @@ use super::heading::Heading;
 use super::joins::{Node, Operand};
 use super::span::Span;
 use super::tolls::Purpose;
-use crate::engine::cost::{self, Work};
+use crate::engine::cost::{self, Fused, Work};
 use crate::engine::shape::{self, Shape};
 
 /// Numbers grow within a step, and all of it runs on as many residues as its end needs.
@@ -137,16 +137,15 @@ impl Step {
         }
     }
 
-    /// Widens the window to hold the run of `action` at `start`, if the two do better as one step.
-    /// It would have so many `lanes`, of which the action brings some `more_lanes`.
+    /// Widens the window to hold the run of a node's `action`, if the two do better as one step.
     pub(super) fn make_room(
         &mut self,
-        start: usize,
-        action: &Action,
+        (node, action): (&Node, &Action),
         entries: f64,
-        [lanes, more_lanes]: [f64; 2],
+        lanes_per_residue: f64,
         purpose: Purpose,
     ) -> bool {
+        let (start, lanes) = (node.join.start, lanes_per_residue * cost::planes(node.bits) as f64);
         let (len, run) = (self.shape.slots.len(), action.consumed());
         let ahead = (start + len - self.origin) % len;
         let behind = (len - ahead) % len;
@@ -167,17 +166,17 @@ impl Step {
         let (window, outer) = shape.slots.split_at(window_len);
         let [window_words, outer_words] =
             [window, outer].map(|slots| shape::word_count(slots) as f64);
-        let (entries, joins) = (entries.max(self.most_entries), joins + 1.0);
-        if !is_urgent
-            && !cost::is_worth_fusing(
-                window_words,
-                outer_words,
-                joins,
-                entries,
-                (lanes, more_lanes * f64::from(self.work.per_plane)),
-                purpose.crowding(),
-            )
-        {
+        let more_lanes = lanes_per_residue * (node.bits - self.bits) / cost::BITS_PER_PLANE;
+        let fused = Fused {
+            window_words,
+            outer_words,
+            joins: joins + 1.0,
+            entries: entries.max(self.most_entries),
+            lanes,
+            waste: more_lanes * f64::from(self.work.per_plane),
+            crowding: purpose.crowding(),
+        };
+        if !is_urgent && !fused.pays() {
             return false;
         }
 

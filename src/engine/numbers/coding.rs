@@ -156,7 +156,7 @@ impl Coding {
     }
 
     pub(crate) fn has_scores(&self) -> bool {
-        matches!(self.measure, Measure::Shortest | Measure::Longest)
+        self.measure.is_best()
     }
 
     /// Whether lanes are residues of whole numbers, so that a few lanes imply the others.

@@ -95,7 +95,7 @@ impl Annealer<'_, '_> {
         let rest_seam = kept.corners() + seam - kept.seam(moved, old) - old.seam(other, whole);
         let is_root = top == tree.root;
         let graph = self.stencil.graph;
-        let tips_meet = graph.tips_share_a_face() && kept.ends != 0 && whole.ends != 0b11;
+        let tips_meet = graph.tips_meet(kept.ends, 0b11 ^ whole.ends);
         let rest_is_one = rest_seam > 0 || tips_meet || is_root;
         if seam == 0 || !rest_is_one || new.ends == 0b11 || new.width() > MAX_WIDTH {
             return None;

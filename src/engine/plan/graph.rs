@@ -93,8 +93,8 @@ pub(crate) struct Graph<'a> {
     pub(crate) core: &'a Core,
     pub(super) tariff: Tariff,
     stars: Vec<Star>,
-    /// With a number for that second part, which is the last.
-    pub(super) face_count: usize,
+    /// One for each face, and a last one for that second part.
+    pub(super) part_count: usize,
     /// The face in which each pendant's tip lies.
     pub(super) tip_faces: [u32; 2],
     /// The number of leaf sides around each of those faces.
@@ -111,10 +111,10 @@ impl<'a> Graph<'a> {
             second_part: 0,
         };
         let stars = core.vertices.iter().map(|vertex| star(&vertex.edges)).collect();
-        let (face_count, tip_faces, rims, beyond_tips) = Default::default();
-        let mut graph = Self { core, tariff, stars, face_count, tip_faces, rims, beyond_tips };
+        let (part_count, tip_faces, rims, beyond_tips) = Default::default();
+        let mut graph = Self { core, tariff, stars, part_count, tip_faces, rims, beyond_tips };
         let sizes = graph.trace_faces();
-        graph.face_count = sizes.len() + 1;
+        graph.part_count = sizes.len() + 1;
         graph.add_pendants(&sizes);
         if graph.tips_share_a_face() {
             graph.part_the_face_of_the_tips();
@@ -133,6 +133,11 @@ impl<'a> Graph<'a> {
 
     pub(crate) fn tips_share_a_face(&self) -> bool {
         self.tip_faces[0] == self.tip_faces[1]
+    }
+
+    /// Whether two regions, with a bit for each end that they hold, hang together by their tips.
+    pub(super) fn tips_meet(&self, ends: u8, other_ends: u8) -> bool {
+        self.tips_share_a_face() && ends != 0 && other_ends != 0
     }
 
     /// Whether all edges but a rectangle's corners are single moves.
@@ -170,7 +175,7 @@ impl<'a> Graph<'a> {
     pub(super) fn part_after(&self, post: Post) -> u32 {
         match self.stars[post.vertex as usize].second_part >> post.exit() & 1 {
             0 => self.face_after(post),
-            _ => self.face_count as u32 - 1,
+            _ => self.part_count as u32 - 1,
         }
     }
 
@@ -202,7 +207,7 @@ impl<'a> Graph<'a> {
             self.stars[vertex].second_part |= 1 << corner;
             next = self.next_corner(vertex, corner);
         }
-        self.beyond_tips = Some([self.face_count as u32 - 1, self.tip_faces[0]]);
+        self.beyond_tips = Some([self.part_count as u32 - 1, self.tip_faces[0]]);
     }
 
     /// Labels each corner with its face, and returns the faces' sizes.

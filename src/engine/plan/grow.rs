@@ -38,7 +38,7 @@ impl<'a, 'g> Forest<'a, 'g> {
         Self {
             holders: (0..most_nodes as u32).collect(),
             groups: vec![WAITING; most_nodes],
-            face_stamps: vec![0; stencil.graph.face_count],
+            face_stamps: vec![0; stencil.graph.part_count],
             node_stamps: vec![0; most_nodes],
             stamp: 0,
             taste: Taste::USUAL,
@@ -152,7 +152,7 @@ impl<'a, 'g> Forest<'a, 'g> {
         let faces =
             theirs.faces(graph).filter(|&face| self.face_stamps[face as usize] == self.stamp);
         // The point where two tips meet is one more vertex, with two corners.
-        let tips_meet = graph.tips_share_a_face() && ours.ends * theirs.outline.ends != 0;
+        let tips_meet = graph.tips_meet(ours.ends, theirs.outline.ends);
         let seam = ours.seam(&theirs.outline, &union) + usize::from(tips_meet);
         let one_arc = vertices + faces.count() == seam + 1;
         let allowed = (one_arc && union.width() <= MAX_WIDTH) || union.width() == 0;

@@ -29,6 +29,7 @@ pub(super) fn of<'a>(graph: &Graph, halves: [&'a [u32]; 2]) -> Vec<&'a [u32]> {
 /// After each leaf, about the logarithm of the table's size.
 fn girths(graph: &Graph, leaves: &[u32]) -> Vec<u32> {
     let (mut inside, mut girth) = (vec![0; graph.core.vertices.len()], 0);
+    // A vertex with three states makes a table a third larger than one with two does.
     let of_post = |inside: usize, degree: usize| [0, 3, 4][inside.min(degree - inside)];
     let add = |&leaf: &u32| {
         for &vertex in graph.vertices_of(leaf) {

@@ -4,7 +4,8 @@ use crate::engine::cost::{self, BITS_PER_PLANE, Extent, Work};
 
 /// For one join, to find the numbers that a few picked paths choose between: for each residue, and
 /// for each pair of residues.
-const CHOOSE: [f32; 2] = [100.0, 1.0];
+const CHOOSE: f32 = 100.0;
+const CHOOSE_PAIR: f32 = 1.0;
 /// A join of two tables takes so many times as many.
 const CHOICES_AMONG_PRODUCTS: f32 = 16.0;
 /// A pass back over the tables is worth as much planning as so many totals.
@@ -18,8 +19,7 @@ pub(crate) struct Tariff {
     least_lanes: f32,
     lanes_per_bit: f32,
     passes: f32,
-    /// [`CHOOSE`] if paths are picked, and else zeros.
-    choose: [f32; 2],
+    picks: bool,
     /// The job takes so many times its plan's price, and is worth that much more planning.
     pub(super) repeats: f64,
     /// Whether it keeps the tables for a pass back.
@@ -33,7 +33,7 @@ impl Tariff {
     }
 
     pub(crate) fn of_picks() -> Self {
-        Self { choose: CHOOSE, ..Self::of_counts() }
+        Self { picks: true, ..Self::of_counts() }
     }
 
     /// There is a pass for each prime, in which tables gain points as their polynomials grow. A
@@ -61,7 +61,7 @@ impl Tariff {
             least_lanes,
             lanes_per_bit,
             passes: 1.0,
-            choose: [0.0; 2],
+            picks: false,
             repeats: 1.0,
             runs_back: false,
         }
@@ -70,8 +70,12 @@ impl Tariff {
     pub(super) fn join(&self, one: &Extent, other: &Extent, union: &Extent) -> f32 {
         let (work, lanes) = (Work::of_join(one, other, union), self.lanes(union));
         let widening = self.widening(one, union) + self.widening(other, union);
-        let choices = if one.is_leaf || other.is_leaf { 1.0 } else { CHOICES_AMONG_PRODUCTS };
-        let per_lane = work.per_plane + choices * (self.choose[0] + self.choose[1] * lanes);
+        let choices = match (self.picks, one.is_leaf || other.is_leaf) {
+            (false, _) => 0.0,
+            (true, true) => 1.0,
+            (true, false) => CHOICES_AMONG_PRODUCTS,
+        };
+        let per_lane = work.per_plane + choices * (CHOOSE + CHOOSE_PAIR * lanes);
         self.passes * (work.setup + per_lane * lanes + widening)
     }
 

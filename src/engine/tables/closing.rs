@@ -22,7 +22,6 @@ use crate::engine::compile::{Register, closing_program, copying_program};
 use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::engine::patterns;
-use crate::engine::shape::Hidden;
 use crate::error::Result;
 
 /// The two halves' tables, and the pairs of their words.
@@ -56,11 +55,8 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
         let closing = &pass.schedule.closing;
         tables.iter_mut().for_each(|table| table.sheets.truncate(planes));
         let pairs = pairs(closing, tables.each_ref().map(|table| &*table.layout));
-        let depth = |ends: usize| {
-            let buried = tables.iter().any(|table| table.layout.shape.hidden == Hidden::Buried);
-            let len = patterns::count(ends - usize::from(buried && ends.is_multiple_of(2)));
-            (bundle::CLOSING_VECTORS / (planes * len)).clamp(1, 16)
-        };
+        let depth =
+            |ends| (bundle::CLOSING_VECTORS / (planes * patterns::count(ends))).clamp(1, 16);
         let widening =
             |side: usize| pass.widening(closing.tables[side], tables[side].sheets.len(), planes);
         Self {

@@ -213,8 +213,11 @@ impl Cutter<'_> {
         let works = works.chain([(closing.work, lanes.range.len())]);
         let running: f64 =
             works.map(|(work, planes)| cost::seconds(work, planes * self.parts())).sum();
-        let readers = (0..=steps.len()).filter(|_| self.goal == Goal::Total);
-        running + readers.map(|reader| lanes.widening_seconds(self.schedule, reader)).sum::<f64>()
+        if self.goal != Goal::Total {
+            return running;
+        }
+        let widenings = steps.iter().map(|step| lanes.widening_for_step(self.schedule, step));
+        running + widenings.sum::<f64>() + lanes.widening_for_closing(self.schedule)
     }
 
     fn parts(&self) -> usize {

@@ -48,16 +48,17 @@ impl Lanes {
         (free.min(self.range.len()), spread)
     }
 
-    /// Of one core, for the tables that a step reads. The closing counts as one after the last.
-    pub(super) fn widening_seconds(&self, schedule: &Schedule, reader: usize) -> f64 {
-        let widening = |table: usize, planes| {
-            let step = &schedule.steps[table];
-            cost::widening_seconds(step.entries, self.of(step).0, planes)
-        };
-        match schedule.steps.get(reader) {
-            Some(step) => step.inputs().map(|input| widening(input, self.of(step).0)).sum(),
-            None => schedule.closing.tables.iter().map(|&it| widening(it, self.range.len())).sum(),
-        }
+    /// Of one core, to widen the tables that a step reads.
+    pub(super) fn widening_for_step(&self, schedule: &Schedule, step: &Step) -> f64 {
+        step.inputs().map(|input| self.widening(&schedule.steps[input], self.of(step).0)).sum()
+    }
+
+    pub(super) fn widening_for_closing(&self, Schedule { steps, closing, .. }: &Schedule) -> f64 {
+        closing.tables.iter().map(|&half| self.widening(&steps[half], self.range.len())).sum()
+    }
+
+    fn widening(&self, made_by: &Step, planes: usize) -> f64 {
+        cost::widening_seconds(made_by.entries, self.of(made_by).0, planes)
     }
 }
 

@@ -17,7 +17,6 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let mut slack = vec![Slack::default(); self.schedule.steps.len()];
         for wave in self.schedule.waves() {
             self.run_wave(&wave, &mut shelf, &mut slack)?;
-            self.report_widening(wave, 1.0)?;
         }
         let sliced: Vec<_> = self.schedule.sliced_steps().collect();
         for &(index, _) in &sliced {
@@ -32,8 +31,10 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 let table = self.step(step, shelf.take_inputs(step), slack[index].bits, slice)?;
                 shelf.put(index, table);
             }
-            let readers = sliced.iter().map(|step| step.0).chain([self.schedule.steps.len()]);
-            self.report_widening(readers, 1.0 / slices as f64)?;
+            let by_steps =
+                sliced.iter().map(|it| self.lanes.widening_for_step(self.schedule, it.1));
+            let widening = by_steps.sum::<f64>() + self.lanes.widening_for_closing(self.schedule);
+            self.workshop.resources.advance(widening / slices as f64)?;
             let halves = self.schedule.closing.tables.map(|half| shelf.take(half));
             Meeting::new(self, halves, planes).total(1.0 / slices as f64)
         };
@@ -57,6 +58,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         };
         let tasks = wave.iter().map(task).collect::<Result<_>>()?;
         let made = self.workshop.resources.map(tasks, worth_threads, |(step, inputs)| {
+            let widening = self.lanes.widening_for_step(self.schedule, &steps[step]);
+            self.workshop.resources.advance(widening)?;
             self.step(&steps[step], inputs, slack[step].bits, 0)
         })?;
         wave.iter().zip(made).for_each(|(&step, table)| shelf.put(step, table));
@@ -79,11 +82,6 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             }
         }
         Ok(())
-    }
-
-    fn report_widening(&self, readers: impl IntoIterator<Item = usize>, share: f64) -> Result<()> {
-        let seconds = |reader| self.lanes.widening_seconds(self.schedule, reader);
-        self.workshop.resources.advance(share * readers.into_iter().map(seconds).sum::<f64>())
     }
 
     fn planes_of_total(&self, slack: &[Slack]) -> usize {

@@ -5,7 +5,7 @@ use crate::engine::compile::{Form, Step};
 use crate::engine::patterns::{self, Patterns};
 use crate::engine::shape;
 use crate::engine::tables::bundle::{CLOSING_VECTORS, MOST_VECTORS};
-use crate::engine::tables::lanes;
+use crate::engine::tables::lanes::{self, Growth};
 use crate::engine::tables::vector::Vector;
 
 const VECTOR: f64 = size_of::<Vector>() as f64;
@@ -66,13 +66,15 @@ impl Footprint<'_> {
 
     pub(super) fn closing_workspace(&self) -> f64 {
         let [one, other] = self.schedule.closing.tables.map(|table| &self.schedule.steps[table]);
-        let (slots, programs) = (&one.shape.slots, 1.0 + self.schedule.closing.apart as f64 / 4.0);
+        let slots = &one.shape.slots;
+        // There is a program for each number of ends between the starts, but most are far shorter.
+        let programs = 1.0 + self.schedule.closing.apart as f64 / 4.0;
         let pairs: f64 = slots.iter().map(|&slot| [1.0, 2.0, 4.0][slot as usize - 1]).product();
         let patterns = patterns::count(one.shape.most_ends()) as f64;
         let planes = self.lanes.range.len() as f64;
-        let widenings = [one, other]
-            .map(|side| self.lanes.of(side).0 as f64)
-            .map(|held| 4.0 * held * (planes - held));
+        let widenings = [one, other].map(|side| self.lanes.of(side).0 as f64).map(|held| {
+            4.0 * held * (planes - held) * f64::from(self.lanes.growth == Growth::Primes)
+        });
         let rows = 2.0 * (patterns * (planes + self.parts)).max(CLOSING_VECTORS as f64)
             + 8.0 * patterns * self.parts;
         40.0 * pairs
