@@ -90,3 +90,20 @@ impl Modulus {
         number.iter_u32_digits().rev().fold(0, shift_in)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn residues_are_remainders_at_the_edges_of_every_range() {
+        for value in [3, 9, 1_000_003, MODULUS_LIMIT - 1] {
+            let (modulus, long) = (Modulus::new(value), u64::from(value));
+            for near in [1, long, long * long, u64::MAX / long * long - 1, u64::MAX - 1] {
+                for number in near - 1..=near + 1 {
+                    assert_eq!(u64::from(modulus.residue(number)), number % long, "{number}");
+                }
+            }
+        }
+    }
+}
