@@ -20,7 +20,7 @@ pub fn run(args: &Heatmap) -> anyhow::Result<()> {
         if *counts.count() == BigUint::ZERO {
             job.explain_zero();
         }
-        let heat = &Heat { reading: job.reading, counts };
+        let heat = &Heat { reading: job.reading, counts, threads: args.common.resources.threads };
         if let Some(file) = &args.out {
             output::save(&file.path, |out| match file.format {
                 Format::Png => png::write(out, heat),

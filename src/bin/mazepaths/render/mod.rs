@@ -2,6 +2,7 @@
 
 mod cell_list;
 pub mod chart;
+mod decimal;
 pub mod drawing;
 pub mod heat;
 pub mod number;

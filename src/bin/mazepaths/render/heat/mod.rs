@@ -10,10 +10,14 @@ mod shade;
 pub mod svg;
 pub mod table;
 
+use std::num::NonZeroUsize;
+
 use mazepaths::{Heatmap, Reading};
 
 /// The counts, and the maze that they belong to.
 pub struct Heat<'a> {
     pub reading: &'a Reading,
     pub counts: &'a Heatmap,
+    /// The most that may share the work of writing it.
+    pub threads: Option<NonZeroUsize>,
 }

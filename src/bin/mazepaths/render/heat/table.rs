@@ -2,7 +2,10 @@
 
 use std::io::{self, Write};
 
+use mazepaths::Reading;
+
 use super::Heat;
+use crate::render::decimal;
 use crate::render::drawing::cells;
 
 pub fn write_csv(out: &mut dyn Write, heat: &Heat) -> io::Result<()> {
@@ -22,14 +25,16 @@ fn write_counts(
     in_row: &str,
     between_rows: &str,
 ) -> io::Result<()> {
-    let maze = &heat.reading.maze;
-    for cell in cells((maze.rows(), maze.cols())) {
-        let separator = match (cell.row, cell.col) {
-            (0, 0) => "",
+    let Heat { reading: Reading { maze, .. }, counts, threads } = *heat;
+    let numbers = cells((maze.rows(), maze.cols())).map(|cell| counts.through(cell));
+    let mut written = 0;
+    decimal::each(numbers, counts.count(), threads, |number| {
+        let separator = match (written, written % maze.cols()) {
+            (0, _) => "",
             (_, 0) => between_rows,
             _ => in_row,
         };
-        write!(out, "{separator}{}", heat.counts.through(cell))?;
-    }
-    Ok(())
+        written += 1;
+        write!(out, "{separator}{number}")
+    })
 }
