@@ -203,9 +203,7 @@ impl<'a> Preparer<'a> {
         let resources = self.workshop.resources;
         let other_edges = self.planned_edges.load(Relaxed).saturating_sub(core.edges.len());
         let plans = schedule.effort.bytes + plan::BYTES_PER_LEAF * other_edges as f64;
-        let decodes_many = goal != Goal::Total || coding.points > 1;
-        let decoding = if decodes_many { coding.decoding_bytes() } else { 0.0 };
-        let held = resources.held() + plans + decoding + BYTES_PER_LANE * coding.lanes() as f64;
+        let held = resources.held() + plans + BYTES_PER_LANE * coding.lanes() as f64;
         Passes::new(goal, (core, schedule, coding), resources, held)
     }
 

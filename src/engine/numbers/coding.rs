@@ -7,13 +7,14 @@
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::Zero;
 
+use super::basis::{Bases, Basis};
 use super::digit::{Digit, SCORE_ZERO, add};
-use super::radix::{self, MixedRadix};
 use super::transform::{self, Roots};
 use super::{Modulus, primes};
 use crate::census::{Measure, Tally, bits_of_length};
@@ -56,7 +57,7 @@ pub(crate) struct Coding {
     pub(crate) measure: Measure,
     pub(crate) moduli: Vec<Modulus>,
     check: Check,
-    radix: MixedRadix,
+    bases: Bases,
     /// Lanes for each modulus.
     pub(crate) points: usize,
     /// The difference between one possible length and the next.
@@ -133,7 +134,7 @@ impl Coding {
         let moduli: Vec<Modulus> = moduli.map(Modulus::new).collect();
         Self {
             measure,
-            radix: MixedRadix::new(&moduli),
+            bases: Bases::new(moduli.len()),
             moduli,
             check,
             points: 1,
@@ -146,9 +147,9 @@ impl Coding {
         self.moduli.len() * self.points
     }
 
-    /// What it holds once it has decoded several numbers.
-    pub(crate) fn decoding_bytes(&self) -> f64 {
-        self.radix.bytes()
+    /// Of the first so many moduli.
+    pub(crate) fn basis(&self, moduli: usize) -> Arc<Basis> {
+        self.bases.of(&self.moduli[..moduli])
     }
 
     pub(crate) fn modulus(&self, lane: usize) -> Modulus {
@@ -206,12 +207,12 @@ impl Coding {
 
     /// From enough lanes to check the result. No length may be below `shortest`.
     pub(crate) fn decode(&self, digits: &[Digit], shortest: usize) -> Result<Tally> {
-        let (most, mut spare_agrees) = (self.measure.most(), true);
+        let (most, basis) = (self.measure.most(), self.basis_of(digits));
         let longest = if let Check::Sum(_) = self.check { usize::MAX } else { most };
-        let mut tally = self.decode_with(digits, shortest..=longest, |it| spare_agrees &= it == 0);
+        let mut tally = self.decode_lengths(digits, shortest..=longest);
         let agrees = match &self.check {
             Check::None => true,
-            Check::Spare => spare_agrees,
+            Check::Spare => tally.terms().iter().all(|term| basis.has_a_spare_for(&term.1)),
             Check::Sum(count) => tally.count() == *count,
         };
         tally.truncate(most);
@@ -220,7 +221,7 @@ impl Coding {
 
     /// From as many lanes as the numbers are known to need.
     pub(crate) fn decode_unchecked(&self, digits: &[Digit]) -> Tally {
-        self.decode_with(digits, 0..=usize::MAX, drop)
+        self.decode_lengths(digits, 0..=usize::MAX)
     }
 
     /// The same, for a caller who will ask only for the counts of these lengths.
@@ -236,10 +237,11 @@ impl Coding {
         if lengths.len() > FEW_LENGTHS {
             return self.decode_unchecked(digits);
         }
+        let basis = self.basis_of(digits);
         let count = |length| {
             let primes = digits.chunks(self.points).zip(&self.roots);
             let residues = primes.map(|(values, roots)| roots.coefficient(values, length));
-            (length, radix::number(&self.radix.digits(&self.moduli, residues), &self.moduli))
+            (length, basis.number(residues))
         };
         lengths.into_iter().map(count).collect()
     }
@@ -257,20 +259,14 @@ impl Coding {
         }
     }
 
-    /// `check` sees what the last prime adds to each number.
-    fn decode_with(
-        &self,
-        digits: &[Digit],
-        lengths: RangeInclusive<usize>,
-        mut check: impl FnMut(u32),
-    ) -> Tally {
-        let mut number = |residues: &mut dyn Iterator<Item = u32>| {
-            let digits = self.radix.digits(&self.moduli, residues);
-            check(digits[digits.len() - 1]);
-            radix::number(&digits, &self.moduli)
-        };
+    fn basis_of(&self, digits: &[Digit]) -> Arc<Basis> {
+        self.basis(digits.len() / self.points)
+    }
+
+    fn decode_lengths(&self, digits: &[Digit], lengths: RangeInclusive<usize>) -> Tally {
+        let basis = self.basis_of(digits);
         if self.roots.is_empty() {
-            let count = number(&mut digits.iter().map(|digit| digit[0]));
+            let count = basis.number(digits.iter().map(|digit| digit[0]));
             return match digits[0][1] {
                 0 if count.is_zero() => Tally::default(),
                 0 => Tally::term(0, count),
@@ -283,7 +279,7 @@ impl Coding {
             digits.chunks(self.points).zip(&self.roots).map(interpolate).collect();
         let lengths = lengths.step_by(self.stride).take(self.points).enumerate();
         lengths
-            .map(|(index, length)| (length, number(&mut residues.iter().map(|all| all[index]))))
+            .map(|(index, length)| (length, basis.number(residues.iter().map(|all| all[index]))))
             .collect()
     }
 }

@@ -1,11 +1,12 @@
 //! Between tallies and the machine words that tables hold.
 
+mod basis;
 mod coding;
 mod digit;
 mod modulus;
-mod radix;
 mod transform;
 
+pub(super) use basis::Basis;
 pub(super) use coding::{Coding, Size};
 pub(super) use digit::{Digit, SCORE_ZERO, add, mul, of_parts};
 pub(super) use modulus::Modulus;

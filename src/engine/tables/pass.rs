@@ -6,7 +6,6 @@ use super::lanes::Lanes;
 use super::layout::Layout;
 use super::plane::{Plane, Slabs};
 use super::table::{Sheet, Table, new_sheet};
-use super::widen::Inverses;
 use super::workshop::Workshop;
 use crate::census::{Core, Tally};
 use crate::engine::compile::{Form, Program, Schedule, Step};
@@ -27,7 +26,6 @@ pub(super) struct Pass<'a, const PARTS: usize> {
     pub(super) coding: &'a Coding,
     pub(super) lanes: Lanes,
     pub(super) slabs: Arc<Slabs>,
-    pub(super) inverses: Inverses,
     /// For each recipe: forwards, frugal and for the way back.
     compiled: Vec<[Mutex<Compiled>; 3]>,
     /// For each number of ends.
@@ -55,7 +53,6 @@ impl<'a, const PARTS: usize> Pass<'a, PARTS> {
             coding,
             lanes,
             slabs: Arc::default(),
-            inverses: Inverses::default(),
             compiled,
             copying_programs: by_ends(),
             closing_programs: (0..=schedule.closing.apart).map(|_| by_ends()).collect(),

@@ -16,7 +16,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     pub(super) fn widening(&self, step: usize, held: usize, planes: usize) -> Option<Widening> {
         (held < planes).then(|| match self.lanes.growth {
             Growth::Primes => {
-                Widening::to_primes(&self.coding.moduli[..planes], held, &self.inverses)
+                Widening::to_primes(&self.coding.basis(held), &self.coding.moduli[held..planes])
             }
             Growth::Points { stride } => {
                 let roots = self.coding.roots(self.lanes.range.start);

@@ -60,8 +60,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     /// A bound on the length of the largest sum of a block.
     fn bits(&self, Table { layout, sheets }: &Table<PARTS>) -> Result<f64> {
         let (groups, resources) = (layout.group_count(), self.workshop.resources);
-        let primes = &self.coding.moduli[..sheets.len()];
-        let fractions = self.inverses.fractions(primes);
+        let basis = self.coding.basis(sheets.len());
+        let fractions = basis.fractions();
         let share_of_product = |block: Range<usize>| {
             sheets.iter().zip(&fractions).fold(0, |share: u128, (sheet, fraction)| {
                 let sum: u64 = sheet[0][block.clone()].iter().copied().map(u64::from).sum();
@@ -75,7 +75,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             Ok(blocks.map(share_of_product).max().unwrap_or(0))
         })?;
         let share = shares.into_iter().fold(1, u128::max) as f64 / u128::MAX as f64;
-        let product: f64 = primes.iter().map(|prime| f64::from(prime.value).log2()).sum();
+        let product: f64 = basis.primes.iter().map(|prime| f64::from(prime.value).log2()).sum();
         // A slot of three states has two letters that are no loose end.
         let ternary = layout.shape.slots.iter().filter(|&&slot| slot == Slot::Ternary).count();
         Ok((product + share.log2()).max(0.0) + ternary as f64)

@@ -1,24 +1,21 @@
 //! Gives a table more lanes as its region grows, so that small regions run on few. Either way, each
 //! new lane is a sum of multiples of the old ones.
 //!
-//! **More primes.** Let M be the product of the primes at hand, and x the number. With digits
-//! yᵢ = x·(M/pᵢ)⁻¹ mod pᵢ, it is x = Σ yᵢ·M/pᵢ − v·M, where v is the whole part of Σ yᵢ/pᵢ. That
-//! sum may be too high by 2⁻¹⁸ for each prime, as x stays further below M than that. The rest holds
-//! modulo any new prime.
+//! **More primes.** With the digits yᵢ of a [`Basis`], a number is Σ yᵢ·M/pᵢ − v·M, where v is the
+//! whole part of Σ yᵢ/pᵢ. That sum may be too high by 2⁻¹⁸ for each prime, as the number stays
+//! further below M than that. The rest holds modulo any new prime.
 //!
 //! **More points.** At the powers of z, Lagrange's formula for a polynomial is
 //! P(zⁱ) = Σⱼ P(zʲ) · Πₘ (zⁱ⁻ᵐ − 1) / (zʲ⁻ᵐ − 1), over the old points j and the other old points m.
 //! Apart from a factor for i and one for j, each of these terms depends on i − j alone.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
 
 use super::vector::{Field, LANES, PRODUCTS_PER_FOLD, Vector};
-use crate::engine::numbers::{MODULUS_LIMIT, Modulus, Roots};
+use crate::engine::numbers::{Basis, MODULUS_LIMIT, Modulus, Roots};
 
 /// With more primes than this, the sum that gives v is too rough.
 pub(super) const MOST_PRIMES: usize = 1 << 15;
@@ -28,60 +25,13 @@ const PRECISION: u32 = 48;
 const TILE: usize = 2;
 const STRIP: usize = 16;
 
-/// For each of the first so many primes, the inverse of the product of the others.
-#[derive(Default)]
-pub(super) struct Inverses(Mutex<BTreeMap<usize, Arc<Basis>>>);
-
-#[derive(Default)]
-struct Basis {
-    products: Vec<u32>,
-    sources: Vec<Source>,
-}
-
 /// How to read an old lane.
-#[derive(Clone, Copy)]
 struct Source {
     prime: Modulus,
     /// What makes it a digit, in Montgomery's form.
     scale: u32,
     /// The digit's share of v, in fixed point.
     reciprocal: u32,
-}
-
-impl Inverses {
-    /// The sum of these times a number's residues, modulo one, is its share of the product of the
-    /// primes. They have 128 bits after the point, and are rounded up.
-    pub(super) fn fractions(&self, primes: &[Modulus]) -> Vec<u128> {
-        let fraction = |(prime, &product): (&Modulus, &u32)| {
-            u128::from(prime.invert(product)) * (u128::MAX / u128::from(prime.value) + 1)
-        };
-        primes.iter().zip(&self.of(primes).products).map(fraction).collect()
-    }
-
-    fn of(&self, primes: &[Modulus]) -> Arc<Basis> {
-        let mut known = self.0.lock().expect("no holder panics");
-        let nearest = known
-            .range(..=primes.len())
-            .next_back()
-            .map(|entry| entry.1.clone())
-            .unwrap_or_default();
-        let done = nearest.products.len();
-        if done == primes.len() {
-            return nearest;
-        }
-        let mut basis = Basis::default();
-        for (index, prime) in primes.iter().enumerate() {
-            let (so_far, from) =
-                nearest.products.get(index).map_or((1, 0), |&product| (product, done));
-            let others = primes[from..].iter().filter(|other| other.value != prime.value);
-            let product = others.fold(so_far, |product, other| prime.mul(product, other.value));
-            let reciprocal = ((1 << PRECISION) / u64::from(prime.value)) as u32;
-            let scale = prime.mul(prime.invert(product), prime.one);
-            basis.products.push(product);
-            basis.sources.push(Source { prime: *prime, scale, reciprocal });
-        }
-        known.entry(primes.len()).or_insert(Arc::new(basis)).clone()
-    }
 }
 
 /// How to make a new lane.
@@ -101,9 +51,8 @@ pub(super) struct Widening {
 }
 
 impl Widening {
-    /// From the first `held` of `primes` to the others.
-    pub(super) fn to_primes(primes: &[Modulus], held: usize, inverses: &Inverses) -> Self {
-        let (old, new) = primes.split_at(held);
+    pub(super) fn to_primes(basis: &Basis, new: &[Modulus]) -> Self {
+        let (old, held) = (&basis.primes, basis.primes.len());
         let mut factors = vec![0; new.len() * (held + 1)];
         // Each product waits for the one before it, so several primes take turns.
         for (rows, new) in factors.chunks_mut(LANES * (held + 1)).zip(new.chunks(LANES)) {
@@ -128,7 +77,12 @@ impl Widening {
         }
         let target = |(index, &prime)| Target { prime, first: index * (held + 1), scale: None };
         let new = new.iter().enumerate().map(target).collect();
-        Self { old: inverses.of(old).sources.clone(), new, factors }
+        let source = |(&prime, &inverse): (&Modulus, &u32)| Source {
+            prime,
+            scale: prime.mul(inverse, prime.one),
+            reciprocal: ((1 << PRECISION) / u64::from(prime.value)) as u32,
+        };
+        Self { old: old.iter().zip(&basis.inverses).map(source).collect(), new, factors }
     }
 
     /// To the `new` points from those before them, for exponents `step` apart from the `lowest` up.
@@ -242,8 +196,9 @@ mod tests {
     use num_bigint::BigUint;
 
     use super::*;
+    use crate::census::Measure;
     use crate::engine::cost;
-    use crate::engine::numbers::primes;
+    use crate::engine::numbers::{Coding, primes};
 
     /// To within a millionth of a bit.
     fn most_bits(planes: usize) -> f64 {
@@ -257,7 +212,8 @@ mod tests {
     #[test]
     fn the_least_and_the_greatest_numbers_that_planes_may_hold_are_widened_exactly() {
         for held in (1..=12).chain([100, 2000]) {
-            let primes: Vec<_> = primes(1).take(held + 2).map(Modulus::new).collect();
+            let coding = Coding::new(Measure::Count, most_bits(held + 1), &[]);
+            let primes = &coding.moduli;
             let bits = most_bits(held);
             let leading = 2_f64.powf(25.0 + bits.fract()) as u32;
             let greatest = BigUint::from(leading) << (bits as usize - 25);
@@ -269,7 +225,7 @@ mod tests {
             let planes: Vec<_> = primes.iter().map(residues).collect();
             let old: Vec<_> = planes[..held].iter().map(|plane| &plane[..]).collect();
             let mut new = [[0; LANES]; 2];
-            Widening::to_primes(&primes, held, &Inverses::default()).apply(
+            Widening::to_primes(&coding.basis(held), &primes[held..]).apply(
                 Level::new(),
                 &old,
                 &mut new.each_mut().map(|plane| &mut plane[..]),
