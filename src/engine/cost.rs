@@ -56,7 +56,6 @@ pub(super) struct Extent {
     root: f32,
     /// The root as it would be with no end inside.
     plain_root: f32,
-    /// Close to the binary logarithm of that.
     pub(super) girth: f32,
     /// A bound on the length of the table's numbers.
     pub(super) bits: f32,
@@ -87,7 +86,7 @@ impl Extent {
     ) -> Self {
         let (roots, factor) = (ROOTS[width.min(MAX_WIDTH)], ROOTS[ternary.min(MAX_WIDTH)][3]);
         let (root, plain_root) = (roots[defect as usize] * factor, roots[0] * factor);
-        let girth = 0.7 * width as f32 + 0.22 * ternary as f32;
+        let girth = girth(width, ternary);
         Self { root, plain_root, girth, bits, width: width as u8, defect, is_leaf }
     }
 
@@ -110,6 +109,11 @@ impl Extent {
     pub(super) fn size(&self) -> f32 {
         self.root * self.root
     }
+}
+
+/// Close to the binary logarithm of the root of a table's size, if no end is inside.
+pub(super) fn girth(width: usize, ternary: usize) -> f32 {
+    0.7 * width as f32 + 0.22 * ternary as f32
 }
 
 /// An upper bound on the binary logarithm of a tally's count.

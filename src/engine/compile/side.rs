@@ -42,6 +42,12 @@ impl Side {
         self.boundary.iter().flatten().copied().find(|post| post.vertex == vertex)
     }
 
+    /// Whether no other post lies between the first and the second.
+    fn has_in_turn(&self, [first, second]: [Post; 2]) -> bool {
+        let posts = self.boundary.iter().flatten().cycle();
+        posts.skip_while(|&&post| post != first).nth(1) == Some(&second)
+    }
+
     pub(super) fn tip(&self) -> Option<usize> {
         self.boundary.iter().position(Option::is_none)
     }
@@ -104,10 +110,17 @@ impl Side {
         let Some(&last) = shared.last() else { return Run::default() };
         let len = self.boundary.len();
         let gap = |from: usize, to: usize| (to + len - from - 1) % len;
-        // The run goes on from one vertex to the next if both regions cross the face between.
+        // The run goes on from one vertex to the next if both boundaries go straight there.
         let continues = |(from, before): (usize, [Post; 2]), (to, after): (usize, [Post; 2])| {
             let is_next = gap(from, to) == usize::from(self.boundary[(from + 1) % len].is_none());
-            is_next && self.touches(before)[1] && self.touches(after)[0]
+            let theirs = match self.is_flipped == other.is_flipped {
+                true => [after[1], before[1]],
+                false => [before[1], after[1]],
+            };
+            is_next
+                && self.touches(before)[1]
+                && self.touches(after)[0]
+                && other.has_in_turn(theirs)
         };
         let befores = std::iter::once(last).chain(shared.iter().copied());
         let first = befores.zip(&shared).position(|(before, &after)| !continues(before, after));

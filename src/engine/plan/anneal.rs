@@ -95,14 +95,15 @@ impl Annealer<'_, '_> {
         let rest_seam = kept.corners() + seam - kept.seam(moved, old) - old.seam(other, whole);
         let is_root = top == tree.root;
         let graph = self.stencil.graph;
-        let tips_meet = graph.tips_meet(kept.ends, 0b11 ^ whole.ends);
+        // The rest may hang together by the chord between the tips.
+        let tips_meet = graph.tips_share_a_face() && kept.ends != 0 && whole.ends != 0b11;
         let rest_is_one = rest_seam > 0 || tips_meet || is_root;
         if seam == 0 || !rest_is_one || new.ends == 0b11 || new.width() > MAX_WIDTH {
             return None;
         }
         let below = graph.tariff.join(&moved.extent, &other.extent, &new.extent);
         let above = match is_root {
-            true => graph.tariff.closing(&kept.extent, &new.extent, graph.tips_share_a_face()),
+            true => graph.closing_nanos(&kept.extent, &new.extent),
             false => graph.tariff.join(&kept.extent, &new.extent, &whole.extent),
         };
         let before = self.nanos[inner as usize] + self.nanos[top as usize];

@@ -2,9 +2,6 @@
 //!
 //! The leaves are the core's edges and two pendant edges, one at each end. A path then runs from
 //! the free tip of one pendant to that of the other, and the ends are vertices like any other.
-//!
-//! Tips that lie in one face count as meeting there, which cuts it into two parts. A region may
-//! then cross both, as a stretch of a long strip does.
 
 use std::cmp::Reverse;
 
@@ -12,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::tariff::Tariff;
 use crate::census::Core;
+use crate::engine::cost::Extent;
 
 /// Four edges and a pendant.
 const MAX_DEGREE: usize = 5;
@@ -85,40 +83,30 @@ impl Post {
 struct Star {
     leaves: SmallVec<[u32; MAX_DEGREE]>,
     faces: [u32; MAX_DEGREE],
-    /// One bit for each corner in the second part of the tips' face.
-    second_part: u8,
 }
 
 pub(crate) struct Graph<'a> {
     pub(crate) core: &'a Core,
     pub(super) tariff: Tariff,
     stars: Vec<Star>,
-    /// One for each face, and a last one for that second part.
-    pub(super) part_count: usize,
+    pub(super) face_count: usize,
+    pub(super) largest_face: u32,
     /// The face in which each pendant's tip lies.
     pub(super) tip_faces: [u32; 2],
     /// The number of leaf sides around each of those faces.
     pub(super) rims: [u32; 2],
-    /// If that is one face: the part that a boundary comes to after each tip.
-    pub(super) beyond_tips: Option<[u32; 2]>,
 }
 
 impl<'a> Graph<'a> {
     pub(crate) fn new(core: &'a Core, tariff: Tariff) -> Self {
-        let star = |edges: &[u32]| Star {
-            leaves: edges.into(),
-            faces: [u32::MAX; MAX_DEGREE],
-            second_part: 0,
-        };
+        let star = |edges: &[u32]| Star { leaves: edges.into(), faces: [u32::MAX; MAX_DEGREE] };
         let stars = core.vertices.iter().map(|vertex| star(&vertex.edges)).collect();
-        let (part_count, tip_faces, rims, beyond_tips) = Default::default();
-        let mut graph = Self { core, tariff, stars, part_count, tip_faces, rims, beyond_tips };
+        let (face_count, largest_face, tip_faces, rims) = Default::default();
+        let mut graph = Self { core, tariff, stars, face_count, largest_face, tip_faces, rims };
         let sizes = graph.trace_faces();
-        graph.part_count = sizes.len() + 1;
+        graph.face_count = sizes.len();
+        graph.largest_face = (0..).zip(&sizes).max_by_key(|face| face.1).map_or(0, |face| face.0);
         graph.add_pendants(&sizes);
-        if graph.tips_share_a_face() {
-            graph.part_the_face_of_the_tips();
-        }
         graph
     }
 
@@ -135,9 +123,9 @@ impl<'a> Graph<'a> {
         self.tip_faces[0] == self.tip_faces[1]
     }
 
-    /// Whether two regions, with a bit for each end that they hold, hang together by their tips.
-    pub(super) fn tips_meet(&self, ends: u8, other_ends: u8) -> bool {
-        self.tips_share_a_face() && ends != 0 && other_ends != 0
+    /// The modelled time of the last join.
+    pub(super) fn closing_nanos(&self, one: &Extent, other: &Extent) -> f32 {
+        self.tariff.closing(one, other, self.tips_share_a_face())
     }
 
     /// Whether all edges but a rectangle's corners are single moves.
@@ -171,12 +159,24 @@ impl<'a> Graph<'a> {
         self.stars[post.vertex as usize].faces[post.exit()]
     }
 
-    /// The same, with a number of its own for the second part of the tips' face.
-    pub(super) fn part_after(&self, post: Post) -> u32 {
-        match self.stars[post.vertex as usize].second_part >> post.exit() & 1 {
-            0 => self.face_after(post),
-            _ => self.part_count as u32 - 1,
-        }
+    /// The vertex from which the leaf runs along this face, if it does.
+    pub(super) fn post_along(&self, leaf: u32, face: u32) -> Option<Post> {
+        self.posts_of(leaf).find(|&post| self.face_after(post) == face)
+    }
+
+    /// The vertices and corners along a face, from one of its leaves to another.
+    pub(super) fn corners_between(
+        &self,
+        face: u32,
+        leaves: [u32; 2],
+    ) -> impl Iterator<Item = (usize, usize)> {
+        let [before, last] = leaves.map(|leaf| {
+            let post = self.post_along(leaf, face).expect("the leaf borders the face");
+            (post.vertex as usize, post.exit())
+        });
+        let next =
+            move |&corner: &(usize, usize)| (corner != last).then(|| self.next_corner(corner));
+        std::iter::successors(Some(self.next_corner(before)), next)
     }
 
     /// The leaves just outside the boundary's two corners at `post`.
@@ -190,24 +190,15 @@ impl<'a> Graph<'a> {
         leaves.iter().position(|&other| other == leaf).expect("a leaf is listed at its vertices")
     }
 
-    /// Along the same face; `None` if a pendant comes next.
-    fn next_corner(&self, vertex: usize, corner: usize) -> Option<(usize, usize)> {
+    /// Along the same face.
+    fn next_corner(&self, (vertex, corner): (usize, usize)) -> (usize, usize) {
         let leaves = &self.stars[vertex].leaves;
-        let edge = *leaves.get(corner + 1).unwrap_or(&leaves[0]);
-        let [one, other] = self.core.edges.get(edge as usize)?.vertices;
-        let next = vertex ^ (one ^ other) as usize;
-        Some((next, self.position(next, edge)))
-    }
-
-    /// The second part runs from the first pendant to the second.
-    fn part_the_face_of_the_tips(&mut self) {
-        let ([first, _], pendants) = (self.core.ends.map(|end| end as usize), self.pendants());
-        let mut next = Some((first, self.position(first, pendants[0])));
-        while let Some((vertex, corner)) = next {
-            self.stars[vertex].second_part |= 1 << corner;
-            next = self.next_corner(vertex, corner);
-        }
-        self.beyond_tips = Some([self.part_count as u32 - 1, self.tip_faces[0]]);
+        let leaf = *leaves.get(corner + 1).unwrap_or(&leaves[0]);
+        let next = match *self.vertices_of(leaf) {
+            [one, other] => vertex ^ (one ^ other) as usize,
+            _ => vertex,
+        };
+        (next, self.position(next, leaf))
     }
 
     /// Labels each corner with its face, and returns the faces' sizes.
@@ -218,7 +209,7 @@ impl<'a> Graph<'a> {
                 let (mut vertex, mut corner, mut size) = (first, first_corner, 0);
                 while self.stars[vertex].faces[corner] == u32::MAX {
                     self.stars[vertex].faces[corner] = sizes.len() as u32;
-                    (vertex, corner) = self.next_corner(vertex, corner).expect("no pendant yet");
+                    (vertex, corner) = self.next_corner((vertex, corner));
                     size += 1;
                 }
                 sizes.extend((size > 0).then_some(size));

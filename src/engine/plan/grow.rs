@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use rand::RngExt;
 
+use super::parting::Parting;
 use super::region::{Outline, Stencil};
 use super::tree::Tree;
 use crate::engine::cost::MAX_WIDTH;
@@ -12,7 +13,7 @@ use crate::error::Result;
 use crate::resources::Resources;
 
 /// The group of a leaf that is not to be joined yet.
-const WAITING: u8 = u8::MAX;
+const WAITING: u16 = 0;
 
 /// Regions that are joined in pairs, always so that one curve still bounds each.
 pub(super) struct Forest<'a, 'g> {
@@ -22,7 +23,11 @@ pub(super) struct Forest<'a, 'g> {
     /// Towards the node that now holds each node, as in a union-find.
     holders: Vec<u32>,
     /// Only regions of one group are joined.
-    groups: Vec<u8>,
+    groups: Vec<u16>,
+    group: u16,
+    parting: Option<Parting>,
+    /// For each node, one bit for each of the parting's anchors inside.
+    anchors: Vec<u8>,
     /// The last search that met each face and each node.
     face_stamps: Vec<u32>,
     node_stamps: Vec<u32>,
@@ -33,12 +38,28 @@ pub(super) struct Forest<'a, 'g> {
 
 impl<'a, 'g> Forest<'a, 'g> {
     pub(super) fn new(stencil: &'a mut Stencil<'g>, resources: &'a Resources<'a>) -> Self {
+        let parting = Parting::of_tips(stencil.graph);
+        Self::with_parting(stencil, parting, resources)
+    }
+
+    pub(super) fn with_parting(
+        stencil: &'a mut Stencil<'g>,
+        parting: Option<Parting>,
+        resources: &'a Resources<'a>,
+    ) -> Self {
         let tree = Tree::leaves(stencil);
         let most_nodes = 2 * tree.len();
+        let mut anchors = vec![0; most_nodes];
+        for (leaf, bit) in parting.iter().flat_map(|parting| parting.anchors).zip([0b01, 0b10]) {
+            anchors[leaf as usize] = bit;
+        }
         Self {
             holders: (0..most_nodes as u32).collect(),
             groups: vec![WAITING; most_nodes],
-            face_stamps: vec![0; stencil.graph.part_count],
+            group: WAITING,
+            parting,
+            anchors,
+            face_stamps: vec![0; stencil.graph.face_count + 1],
             node_stamps: vec![0; most_nodes],
             stamp: 0,
             taste: Taste::USUAL,
@@ -52,29 +73,36 @@ impl<'a, 'g> Forest<'a, 'g> {
     /// Always makes the join that looks best. `None` if that leads to too wide a cut.
     pub(super) fn greedy(mut self, taste: Taste) -> Result<Option<Tree>> {
         self.taste = taste;
-        let leaves: Vec<u32> = (0..self.tree.len() as u32).collect();
-        Ok(self.join_greedily(&leaves)?.then_some(self.tree))
+        let leaves = (0..self.tree.len() as u32).collect();
+        self.finish(leaves)
     }
 
-    /// Takes the leaves of each part in their order, and then joins the parts. `None` if that would
-    /// cost over `ceiling` nanoseconds.
-    pub(super) fn sweep(mut self, parts: &[&[u32]], ceiling: f64) -> Result<Option<Tree>> {
-        let mut tops = Vec::new();
-        for (group, &leaves) in (0..WAITING).cycle().zip(parts) {
-            for &leaf in leaves {
-                let mut node = leaf;
-                self.groups[node as usize] = group;
-                while let Some((_, partner)) = self.best_partner(node) {
-                    node = self.join([partner, node])?;
+    /// Takes the leaves of each half's stretches in their order, and then joins those. `None` if
+    /// that would cost over `ceiling` nanoseconds.
+    pub(super) fn sweep(mut self, halves: [Vec<&[u32]>; 2], ceiling: f64) -> Result<Option<Tree>> {
+        let (pendants, mut both) = (self.stencil.graph.pendants(), Vec::new());
+        for stretches in halves {
+            let mut tops = Vec::new();
+            for leaves in stretches {
+                // A stretch with an end goes on from all before it, so that a root can part the ends.
+                if leaves.iter().any(|leaf| pendants.contains(leaf)) {
+                    tops = self.join_greedily(tops)?;
+                } else {
+                    self.group += 1;
                 }
-                if self.nanos > ceiling || self.tree.region(node).outline.width() + 1 >= MAX_WIDTH {
-                    return Ok(None);
+                for &leaf in leaves {
+                    let top = self.add(leaf)?;
+                    if self.nanos > ceiling
+                        || self.tree.region(top).outline.width() + 1 >= MAX_WIDTH
+                    {
+                        return Ok(None);
+                    }
+                    tops.push(top);
                 }
-                tops.push(node);
             }
+            both.extend(tops);
         }
-        tops.retain(|&node| self.holders[node as usize] == node);
-        Ok(self.join_greedily(&tops)?.then_some(self.tree))
+        self.finish(both)
     }
 
     /// Whether even the `count` leaves nearest to the graph's middle lead to too wide a cut. That
@@ -90,31 +118,46 @@ impl<'a, 'g> Forest<'a, 'g> {
         };
         let mut leaves: Vec<u32> = (0..self.tree.len() as u32).collect();
         leaves.select_nth_unstable_by_key(count, distance);
-        self.join_greedily(&leaves[..count])?;
+        self.join_greedily(leaves[..count].to_vec())?;
         let widest = self.tree.nodes.iter().map(|node| node.region.outline.width()).max();
         Ok(widest >= Some(MAX_WIDTH - 2))
     }
 
-    /// Returns whether the nodes became one.
-    fn join_greedily(&mut self, nodes: &[u32]) -> Result<bool> {
-        nodes.iter().for_each(|&node| self.groups[node as usize] = 0);
+    /// Joins a leaf with all of the latest group that it can, and returns the node that holds it.
+    fn add(&mut self, mut node: u32) -> Result<u32> {
+        self.groups[node as usize] = self.group;
+        while let Some((_, partner)) = self.best_partner(node) {
+            node = self.join([partner, node])?;
+        }
+        Ok(node)
+    }
+
+    fn finish(mut self, nodes: Vec<u32>) -> Result<Option<Tree>> {
+        Ok((self.join_greedily(nodes)?.len() == 1).then_some(self.tree))
+    }
+
+    /// Makes a new group of those nodes that are in no other, and returns what is left of it.
+    fn join_greedily(&mut self, mut nodes: Vec<u32>) -> Result<Vec<u32>> {
+        self.group += 1;
+        nodes.retain(|&node| self.holders[node as usize] == node);
+        nodes.iter().for_each(|&node| self.groups[node as usize] = self.group);
+        let first_new = self.tree.len() as u32;
         let offer = |forest: &mut Self, node| {
             forest.best_partner(node).map(|(score, partner)| Reverse((score, node, partner)))
         };
         let mut offers: BinaryHeap<_> =
             nodes.iter().filter_map(|&node| offer(self, node)).collect();
-        let mut left = nodes.len();
         while let Some(Reverse((_, mut node, partner))) = offers.pop() {
             if self.holder(node) != node {
                 continue;
             }
             if self.holder(partner) == partner {
                 node = self.join([node, partner])?;
-                left -= 1;
             }
             offers.extend(offer(self, node));
         }
-        Ok(left == 1)
+        let all = nodes.into_iter().chain(first_new..self.tree.len() as u32);
+        Ok(all.filter(|&node| self.holders[node as usize] == node).collect())
     }
 
     /// The neighbour to join `node` with, and a score that is lower for better joins.
@@ -123,7 +166,8 @@ impl<'a, 'g> Forest<'a, 'g> {
         let posts = self.tree.region(node).posts.len();
         self.stamp += 1;
         self.stencil.load(self.tree.region(node));
-        for face in self.tree.region(node).faces(graph) {
+        let ours = (self.tree.region(node), self.anchors[node as usize]);
+        for face in Parting::faces(self.parting.as_ref(), graph, ours) {
             self.face_stamps[face as usize] = self.stamp;
         }
         let mut best: Option<(u32, u32)> = None;
@@ -148,12 +192,11 @@ impl<'a, 'g> Forest<'a, 'g> {
     fn score(&self, node: u32, partner: u32) -> Option<u32> {
         let (ours, theirs) = (&self.tree.region(node).outline, self.tree.region(partner));
         let (union, vertices) = self.stencil.outline_with(theirs);
-        let graph = self.stencil.graph;
-        let faces =
-            theirs.faces(graph).filter(|&face| self.face_stamps[face as usize] == self.stamp);
-        // The point where two tips meet is one more vertex, with two corners.
-        let tips_meet = graph.tips_meet(ours.ends, theirs.outline.ends);
-        let seam = ours.seam(&theirs.outline, &union) + usize::from(tips_meet);
+        let anchors = [node, partner].map(|node| self.anchors[node as usize]);
+        let faces = Parting::faces(self.parting.as_ref(), self.stencil.graph, (theirs, anchors[1]));
+        let faces = faces.filter(|&face| self.face_stamps[face as usize] == self.stamp);
+        // The point where they meet on the chord is one more vertex, with two corners.
+        let seam = ours.seam(&theirs.outline, &union) + usize::from(!anchors.contains(&0));
         let one_arc = vertices + faces.count() == seam + 1;
         let allowed = (one_arc && union.width() <= MAX_WIDTH) || union.width() == 0;
         allowed.then(|| self.taste.score(ours, &theirs.outline, &union))
@@ -162,7 +205,8 @@ impl<'a, 'g> Forest<'a, 'g> {
     fn join(&mut self, children: [u32; 2]) -> Result<u32> {
         let node = self.tree.join(children, self.stencil);
         children.iter().for_each(|&child| self.holders[child as usize] = node);
-        self.groups[node as usize] = self.groups[children[0] as usize];
+        self.groups[node as usize] = self.group;
+        self.anchors[node as usize] = children.iter().map(|&it| self.anchors[it as usize]).sum();
         if self.tree.region(node).outline.ends != 0b11 {
             self.nanos += f64::from(self.tree.nanos_at(node, self.stencil));
         }

@@ -16,6 +16,7 @@ mod candidate;
 mod graph;
 mod grow;
 mod halves;
+mod parting;
 mod region;
 mod search;
 mod stretches;

@@ -85,15 +85,6 @@ impl Region {
         let bits = edge.map_or(0.0, |edge| cost::bits(&edge.ways) as f32);
         Self { posts, outline: outline.with_extent(graph, bits, true) }
     }
-
-    /// Those that its boundary crosses, where the tips cut their common face in two.
-    pub(super) fn faces(&self, graph: &Graph) -> impl Iterator<Item = u32> {
-        let beyond_tip = match self.outline.ends {
-            ends @ (0b01 | 0b10) => graph.beyond_tips.map(|faces| faces[usize::from(ends) - 1]),
-            _ => None,
-        };
-        self.posts.iter().map(|&post| graph.part_after(post)).chain(beyond_tip)
-    }
 }
 
 /// One region's boundary spread over an array of all vertices, so that its union with any other

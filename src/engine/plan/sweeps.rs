@@ -29,8 +29,8 @@ pub(super) fn best(
     for by_rows in [is_tall, !is_tall] {
         let Halves { leaves, symmetry } = Halves::new(graph, by_rows);
         let halves = leaves.each_ref().map(Vec::as_slice);
-        if let Some(mut tree) =
-            Forest::new(stencil, resources).sweep(&halves, 2.0 * nanos(&best))?
+        if let Some(mut tree) = Forest::new(stencil, resources)
+            .sweep(halves.map(|half| vec![half]), 2.0 * nanos(&best))?
         {
             let symmetry = symmetry.filter(|_| tree.separates_ends());
             let tied = tree.with_tied_tips(graph);
@@ -44,13 +44,10 @@ pub(super) fn best(
         let ceiling = nanos(&best) / share;
         let is_slow =
             ceiling * graph.tariff.repeats > SLOW_NANOS_PER_LEAF * graph.leaf_count() as f64;
-        if by_rows == is_tall && is_slow && graph.tips_share_a_face() {
-            let stretches = stretches::of(graph, halves);
-            if let Some(mut tree) = Forest::new(stencil, resources).sweep(&stretches, ceiling)? {
-                tree.root_between_ends(stencil);
-                best =
-                    cheapest(best.into_iter().chain([Candidate::new(tree, None, share, stencil)]));
-            }
+        if by_rows == is_tall && is_slow {
+            let tree = stretches::sweep(stencil, halves, ceiling, resources)?;
+            let stretched = tree.map(|tree| Candidate::new(tree, None, share, stencil));
+            best = cheapest(best.into_iter().chain(stretched));
         }
     }
     Ok(best)

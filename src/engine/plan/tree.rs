@@ -90,7 +90,7 @@ impl Tree {
         match self.children(node).map(|children| children.map(extent)) {
             None => 0.0,
             Some([one, other]) if extent(node).is_whole() => {
-                stencil.graph.tariff.closing(one, other, stencil.graph.tips_share_a_face())
+                stencil.graph.closing_nanos(one, other)
             }
             Some([one, other]) => stencil.graph.tariff.join(one, other, extent(node)),
         }
@@ -103,6 +103,15 @@ impl Tree {
     pub(super) fn separates_ends(&self) -> bool {
         self.children(self.root)
             .is_some_and(|[one, _]| self.region(one).outline.ends.count_ones() == 1)
+    }
+
+    /// Whether the regions of each join touch. Under a [`Parting`](super::parting::Parting), a move
+    /// of the root can join two that share only its chord.
+    pub(super) fn hangs_together(&self) -> bool {
+        let outline = |node| &self.region(node).outline;
+        let touch =
+            |join, [one, other]: [u32; 2]| outline(one).seam(outline(other), outline(join)) > 0;
+        self.joins().into_iter().all(|join| self.children(join).is_some_and(|it| touch(join, it)))
     }
 
     pub(super) fn buries_a_tip(&self) -> bool {
@@ -132,10 +141,9 @@ impl Tree {
         let forward = self.chain(&spine, stencil);
         spine.reverse();
         let backward = self.chain(&spine, stencil);
-        let (tariff, share_a_face) = (stencil.graph.tariff, stencil.graph.tips_share_a_face());
         let nanos = |[later, earlier]: [&Half; 2]| {
             let closing =
-                tariff.closing(self.extent(later.top), self.extent(earlier.top), share_a_face);
+                stencil.graph.closing_nanos(self.extent(later.top), self.extent(earlier.top));
             later.nanos + earlier.nanos + f64::from(closing + later.holding.after(earlier.holding))
         };
         let cuts = forward.iter().zip(backward.iter().rev());
