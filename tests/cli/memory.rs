@@ -57,6 +57,9 @@ fn the_remedy_fits_what_took_the_memory() {
     let one_pass = run("count --moves right,down --memory 1MB", &open(1000, 1000));
     assert!(!one_pass.stderr.contains("--moves"));
     one_pass.fails(3, &["more --memory"]);
+    let strip = run("heatmap --memory 40MB", &open(5000, 4));
+    assert!(!strip.stderr.contains("width"));
+    strip.fails(3, &["so long a maze", "more --memory"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::{env, io};
 
 use clap::ValueEnum;
 use clap::error::{ContextKind, ContextValue};
-use mazepaths::{Error, ReadError};
+use mazepaths::{Error, Maze, Moves, Question, ReadError};
 
 use crate::args::Direction;
 use crate::render::path::Style;
@@ -15,6 +15,8 @@ use crate::terminal::say;
 const UNUSABLE: u8 = 1;
 /// Any job may take so many bytes, whatever the maze and the question.
 const LITTLE_MEMORY: f64 = 2e7;
+/// Across so many cells, a table is small.
+const NARROW: usize = 8;
 
 /// What still works on a maze that is too wide to count.
 pub const WHEN_TOO_WIDE: &str = "these work at any width:
@@ -33,16 +35,26 @@ pub enum Appetite {
     Samples,
     #[error("cannot run even one pass over the maze")]
     OnePass,
+    #[error("cannot answer for so long a maze")]
+    Length,
 }
 
 impl Appetite {
+    /// Where the maze's width cannot be the reason.
+    pub fn of(maze: &Maze, question: &Question) -> Option<Self> {
+        match question.moves == Moves::ALL {
+            true => (maze.rows().min(maze.cols()) <= NARROW).then_some(Self::Length),
+            false => Some(Self::OnePass),
+        }
+    }
+
     fn remedy(&self) -> &'static str {
         match self {
             Self::CellSets => {
                 "stop sooner with --limit, give it more --memory, or drop --distinct-cells"
             }
             Self::Samples => "ask for fewer with -n, or allow more --memory",
-            Self::OnePass => "allow more --memory",
+            Self::OnePass | Self::Length => "allow more --memory",
         }
     }
 

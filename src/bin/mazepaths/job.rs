@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use mazepaths::{Moves, Progress, Question, Reading, Solver};
+use mazepaths::{Progress, Question, Reading, Solver};
 
 use crate::args::Common;
 use crate::failure::Appetite;
@@ -47,9 +47,10 @@ impl Job<'_> {
         }
         let outcome = command(&Job { reading, question, solver, listing, json: args.json });
         stop::finish_work();
-        let is_one_pass = question.moves != Moves::ALL;
-        let outcome =
-            outcome.map_err(|it| if is_one_pass { Appetite::OnePass.explains(it) } else { it });
+        let outcome = outcome.map_err(|error| match Appetite::of(&reading.maze, question) {
+            Some(appetite) => appetite.explains(error),
+            None => error,
+        });
         // If the hook cancelled the work, this gives the reason.
         listing.flush().and(outcome)
     }
