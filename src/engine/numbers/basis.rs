@@ -1,21 +1,22 @@
 //! From residues back to a whole number, by the Chinese remainder theorem.
 //!
 //! Let M be the product of the primes pᵢ, and x the number. With digits yᵢ = x·(M/pᵢ)⁻¹ mod pᵢ, it
-//! is Σ yᵢ·M/pᵢ, less a multiple of M. That sum is taken by halves, so a long number costs about as
-//! much as a few products.
+//! is Σ yᵢ·M/pᵢ, less a multiple of M.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use num_bigint::BigUint;
+use smallvec::SmallVec;
 
 use super::Modulus;
+use super::products::Products;
 
-/// The sum for so many primes fits in a `u128`.
-const LEAF: usize = 4;
+/// So many subtractions are quicker than a division.
+const FEW: usize = 24;
 /// Bases of fewer primes are all kept, and of the others the latest few.
 const SHORT: usize = 64;
-const LATEST: usize = 16;
+const LATEST: usize = 8;
 
 /// Some primes, and what takes residues to digits.
 #[derive(Default)]
@@ -48,8 +49,14 @@ impl Basis {
     pub(super) fn number(&self, residues: impl Iterator<Item = u32>) -> BigUint {
         let digit =
             |((residue, prime), &inverse): ((u32, &Modulus), _)| prime.mul(residue, inverse);
+        let digits = residues.zip(&self.primes).zip(&self.inverses).map(digit);
         let products = self.products();
-        products.sum(&mut residues.zip(&self.primes).zip(&self.inverses).map(digit)) % &products.all
+        let mut sum = products.sum(&self.primes, &digits.collect::<SmallVec<[u32; 32]>>());
+        // The multiple is below the number of primes.
+        while self.primes.len() <= FEW && sum >= products.all {
+            sum -= &products.all;
+        }
+        if sum < products.all { sum } else { sum % &products.all }
     }
 
     /// Whether a number is so small that it would not need the last prime.
@@ -77,46 +84,6 @@ fn multiply(residues: &mut [u32], primes: &[Modulus], factors: &[Modulus]) {
         for (residue, prime) in residues.iter_mut().zip(primes) {
             if prime.value != factor.value {
                 *residue = prime.mul(*residue, factor.value);
-            }
-        }
-    }
-}
-
-/// The product of a run of primes, and those of its parts.
-struct Products {
-    all: BigUint,
-    parts: Parts,
-}
-
-enum Parts {
-    /// For each prime, the product of the others.
-    Cofactors(Vec<u128>),
-    Halves(Box<[Products; 2]>),
-}
-
-impl Products {
-    fn new(primes: &[Modulus]) -> Self {
-        if primes.len() <= LEAF {
-            let values = primes.iter().map(|prime| u128::from(prime.value));
-            let all: u128 = values.clone().product();
-            let parts = Parts::Cofactors(values.map(|value| all / value).collect());
-            return Self { all: all.into(), parts };
-        }
-        let halves: [_; 2] = primes.split_at((primes.len() / 2).next_multiple_of(LEAF)).into();
-        let halves = halves.map(Self::new);
-        Self { all: &halves[0].all * &halves[1].all, parts: Parts::Halves(Box::new(halves)) }
-    }
-
-    /// Takes a digit for each prime, and sums each times the product of the other primes.
-    fn sum(&self, digits: &mut impl Iterator<Item = u32>) -> BigUint {
-        match &self.parts {
-            Parts::Cofactors(cofactors) => {
-                let terms = cofactors.iter().zip(digits).map(|(it, digit)| it * u128::from(digit));
-                terms.sum::<u128>().into()
-            }
-            Parts::Halves(halves) => {
-                let [low, high] = &**halves;
-                low.sum(digits) * &high.all + high.sum(digits) * &low.all
             }
         }
     }
@@ -159,9 +126,9 @@ mod tests {
 
     #[test]
     fn numbers_come_back_from_longer_and_shorter_bases_in_any_order() {
-        let primes: Vec<_> = primes(1).take(300).map(Modulus::new).collect();
+        let primes: Vec<_> = primes(1).take(700).map(Modulus::new).collect();
         let bases = Bases::new(primes.len());
-        for len in (1..=10).chain((0..60).map(|turn| 1 + turn * 77 % primes.len())) {
+        for len in (1..=10).chain((0..40).map(|turn| 1 + turn * 77 % primes.len())) {
             let (primes, basis) = (&primes[..len], bases.of(&primes[..len]));
             let product: BigUint = primes.iter().map(|prime| BigUint::from(prime.value)).product();
             let unspared = &product / primes[len - 1].value;

@@ -4,6 +4,7 @@ mod basis;
 mod coding;
 mod digit;
 mod modulus;
+mod products;
 mod transform;
 
 pub(super) use basis::Basis;
