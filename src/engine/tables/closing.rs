@@ -18,7 +18,7 @@ use super::pass::Pass;
 use super::table::Table;
 use super::vector::{Field, LANES, Value, Vector, digit};
 use super::widen::Widening;
-use crate::engine::compile::{Register, closing_program, copying_program};
+use crate::engine::compile::Register;
 use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::engine::patterns;
@@ -121,19 +121,12 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
     }
 
     pub(super) fn rows(&self, bundle: &Bundle, side: usize, view: View) -> Rows<PARTS> {
-        let Pass { workshop, schedule, coding, lanes, .. } = self.pass;
-        let (table, patterns) = (&self.tables[side], &workshop.patterns);
+        let Pass { workshop, coding, lanes, programs, .. } = self.pass;
+        let table = &self.tables[side];
         let sight = self.bundles.words(bundle)[0].sight(side);
         let (program, ends) = match view {
-            View::Entries => {
-                let program = &self.pass.copying_programs[sight.ours];
-                (program.get_or_init(|| copying_program(sight.ours)), sight.ours)
-            }
-            View::Completions => {
-                let program = &self.pass.closing_programs[sight.apart][sight.ours];
-                let compile = || closing_program(&schedule.closing, sight, patterns);
-                (program.get_or_init(compile), sight.theirs)
-            }
+            View::Entries => (programs.copying(sight.ours), sight.ours),
+            View::Completions => (programs.closing(sight), sight.theirs),
         };
         let packs: &Vec<&[Pair]> = &self.bundles.packs(bundle).collect();
         let (frame, len) =

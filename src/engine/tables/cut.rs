@@ -11,6 +11,8 @@ use crate::resources::Resources;
 
 /// Beyond this many bytes, a pass gains nothing from more lanes.
 const AMPLE: f64 = 1e8;
+/// A share of the time that is worth some memory to save.
+const SLOW_COMPILING: f64 = 0.02;
 /// What a pick takes for one path at one vertex.
 const SECONDS_PER_CHOICE: f64 = 1e-7;
 /// A pass takes enough paths to be this many times the work of its tables, and at least so many.
@@ -31,6 +33,7 @@ pub(crate) enum Goal {
 pub(crate) struct Passes {
     pub(super) lanes: Vec<Lanes>,
     pub(super) at_once: usize,
+    pub(super) share_programs: bool,
     /// For passes that run back, the first step of each segment.
     pub(super) segments: Vec<usize>,
     /// With all that the job holds besides.
@@ -85,7 +88,21 @@ impl Cutter<'_> {
         let growing = growing.filter(|all| self.fits(&all[0], 1) && pays(&all[0]));
         let fits =
             |lanes: &Lanes| self.fits(lanes, 1) && (lanes.range.len() <= 16 || self.is_lean(lanes));
-        self.passes(growing.unwrap_or_else(|| self.split(1, fits)), 1)
+        self.with_shared_programs(self.passes(growing.unwrap_or_else(|| self.split(1, fits)), 1))
+    }
+
+    /// If compiling them is a good part of each pass, and there is room to keep them all.
+    fn with_shared_programs(&self, passes: Passes) -> Passes {
+        let setups = self.schedule.steps.iter().map(|step| cost::seconds(step.work, 0));
+        if (passes.count() - 1) as f64 * setups.sum::<f64>() < SLOW_COMPILING * passes.seconds {
+            return passes;
+        }
+        let programs = Footprint::of_programs(self.schedule);
+        let bytes = passes.bytes + programs;
+        match programs < AMPLE && self.resources.fits(bytes) {
+            true => Passes { share_programs: true, bytes, ..passes },
+            false => passes,
+        }
     }
 
     /// One pass with growing numbers if that fits, and widening them on the way back takes less
@@ -177,7 +194,7 @@ impl Cutter<'_> {
         // Passes of one size take equally long, and there may be very many.
         let sizes = lanes.chunk_by(|one, other| one.range.len() == other.range.len());
         let seconds = sizes.map(|alike| alike.len() as f64 * of_pass(&alike[0])).sum();
-        Passes { lanes, at_once, segments, bytes, seconds }
+        Passes { lanes, at_once, share_programs: false, segments, bytes, seconds }
     }
 
     /// Whether the lanes add little to what any pass takes.

@@ -13,7 +13,7 @@ use fearless_simd::u32x8;
 use smallvec::SmallVec;
 
 use super::column::Column;
-use super::vector::{Field, PRODUCTS_PER_FOLD, Value, Vector};
+use super::vector::{Field, PRODUCTS_PER_FOLD, Value, Vector, residue_parts};
 use crate::engine::compile::{Heading, Kind, Op, Program, Register};
 use crate::engine::patterns::{self, Link, Patterns};
 
@@ -90,7 +90,7 @@ impl<const PARTS: usize> Terms<PARTS> {
         for term in &program.terms {
             terms.kept.push(terms.registers.len() as u32);
             let weight = weights[term.weight as usize];
-            if weight[PARTS - 1] != Vector::default() {
+            if weight != [Vector::default(); PARTS] {
                 terms.registers.push(term.index);
                 terms.weights.push(weight);
             }
@@ -173,7 +173,7 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
         weight: Option<&Value<PARTS>>,
     ) {
         let Some(base) = base else {
-            if PARTS == 1 && std::ptr::eq(target, source) {
+            if PARTS != 2 && std::ptr::eq(target, source) {
                 return;
             }
             for (target, source) in target.iter().zip(source) {
@@ -232,7 +232,9 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
         let (target, base) = (part(op.target), op.base.map(part));
         match (sources, weights) {
             ([], _) => return start_from(target, base),
-            (&[index], [weight]) if weight[0] == terms.one => {
+            (&[index], [weight])
+                if weight[..residue_parts(PARTS)].iter().all(|&it| it == terms.one) =>
+            {
                 return self.add(target, base, part(Register { index, ..op.target }), Some(weight));
             }
             _ => {}
@@ -269,28 +271,29 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
                 }
             }
         }
-        let mut sums = [field.empty_sum(); LEN];
-        for (sources, weights) in
-            sources.chunks(PRODUCTS_PER_FOLD).zip(weights.chunks(PRODUCTS_PER_FOLD))
-        {
-            for (&source, weight) in sources.iter().zip(weights) {
-                let tile = &file[source as usize * stride..][..LEN];
-                for index in 0..LEN {
-                    field.accumulate_best(
-                        &mut sums[index],
-                        &tile[index].get(),
-                        weight,
-                        best[index],
-                    );
+        let mut values = [[Vector::default(); PARTS]; LEN];
+        for part in 0..residue_parts(PARTS) {
+            let mut sums = [field.empty_sum(); LEN];
+            for (sources, weights) in
+                sources.chunks(PRODUCTS_PER_FOLD).zip(weights.chunks(PRODUCTS_PER_FOLD))
+            {
+                for (&source, weight) in sources.iter().zip(weights) {
+                    let tile = &file[source as usize * stride..][..LEN];
+                    for index in 0..LEN {
+                        let factors = [&tile[index].get(), weight];
+                        field.accumulate_best(&mut sums[index], factors, part, best[index]);
+                    }
+                }
+                for sum in &mut sums {
+                    field.fold(sum);
                 }
             }
-            for sum in &mut sums {
-                field.fold(sum);
+            for index in 0..LEN {
+                values[index][part] = Vector(field.reduce(sums[index]).into());
+                if PARTS == 2 {
+                    values[index][PARTS - 1] = Vector(best[index].into());
+                }
             }
-        }
-        let mut values = [[Vector::default(); PARTS]; LEN];
-        for index in 0..LEN {
-            values[index] = field.finish(sums[index], best[index]);
         }
         values.map(Cell::new)
     }

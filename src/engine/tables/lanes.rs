@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use super::vector::LANES;
+use super::vector::{GANG, LANES};
 use crate::engine::compile::{Schedule, Step};
 use crate::engine::cost;
+
+/// With more entries, a step gains nothing from running several chunks at once.
+const GANGED_ENTRIES: f64 = 2000.0;
 
 /// How the first lanes of a small region's table imply the others.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,9 +51,17 @@ impl Lanes {
         (free.min(self.range.len()), spread)
     }
 
+    /// How many chunks of the step run at once. Points share a prime, and in a small table it takes
+    /// longer to read an operation than to do it.
+    pub(super) fn gang(&self, step: &Step) -> usize {
+        let is_small = step.most_entries.max(step.operand_entries) <= GANGED_ENTRIES;
+        if is_small && matches!(self.growth, Growth::Points { .. }) { GANG } else { 1 }
+    }
+
     /// Of one core, to widen the tables that a step reads.
     pub(super) fn widening_for_step(&self, schedule: &Schedule, step: &Step) -> f64 {
-        step.inputs().map(|input| self.widening(&schedule.steps[input], self.of(step).0)).sum()
+        let planes = self.of(step).0;
+        step.inputs().map(|input| self.widening(&schedule.steps[input], planes)).sum()
     }
 
     pub(super) fn widening_for_closing(&self, Schedule { steps, closing, .. }: &Schedule) -> f64 {

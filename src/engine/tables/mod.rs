@@ -26,6 +26,7 @@ mod pass;
 mod pick;
 mod plane;
 mod prefetch;
+mod programs;
 mod resize;
 mod retrace;
 mod route;

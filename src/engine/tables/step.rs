@@ -8,7 +8,7 @@ use super::kernel::Frame;
 use super::pass::Pass;
 use super::route::{Chunk, Route, Streamer};
 use super::table::{Sheet, Table};
-use super::vector::LANES;
+use super::vector::{GANG, LANES, Value};
 use super::weights::Weights;
 use crate::engine::compile::{Form, Operand, Program, Step};
 use crate::engine::cost;
@@ -27,7 +27,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let (planes, spread) = self.lanes.with_slack(step, slack);
         let (programs, prepared) = self.workshop.resources.join(
             step.operand_entries >= cost::LARGE_OPERAND,
-            || self.programs(step, Form::Forward),
+            || self.programs.of_step(step, Form::Forward),
             || self.prepare(step, inputs, planes),
         );
         let (below, weights) = prepared?;
@@ -35,19 +35,21 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         // To compile a join of two large tables twice would cost more than its registers do.
         let is_crowded =
             step.joins() > 1 && route.bundles.list.iter().any(|it| route.is_crowded(it));
-        let frugal = is_crowded.then(|| self.programs(step, Form::Frugal));
+        let frugal = is_crowded.then(|| self.programs.of_step(step, Form::Frugal));
         let mut sheets = below.sheets.into_iter();
         let with_sheets =
             |chunk: Chunk| (sheets.by_ref().take(chunk.planes.len()).collect(), chunk);
-        let chunks = self.chunks(planes, spread).map(with_sheets).collect();
+        let (mut chunks, mut gangs) = (self.chunks(planes, spread).map(with_sheets), Vec::new());
+        let ganged = if self.lanes.gang(step) == GANG { planes / spread / GANG } else { 0 };
+        gangs.extend((0..ganged).map(|_| chunks.by_ref().take(GANG).collect()));
+        gangs.extend(chunks.map(|chunk| vec![chunk]));
         let worth_threads = cost::is_worth_threads(step.work, planes) && !step.is_streamed();
-        let chunks = self.workshop.resources.map(
-            chunks,
-            worth_threads,
-            |(sheets, chunk): (Vec<_>, _)| {
-                self.run_chunk(step, (&route, frugal.as_deref()), &chunk, &sheets, &weights)
-            },
-        )?;
+        let course = (step, &route, frugal.as_deref());
+        let chunks =
+            self.workshop.resources.map(gangs, worth_threads, |gang: Vec<_>| match gang.len() {
+                1 => self.run_chunks::<PARTS>(course, &gang, &weights),
+                _ => self.run_chunks::<GANG>(course, &gang, &weights),
+            })?;
         if is_crowded && !step.is_sliced() {
             self.workshop.shrink_scratch();
         }
@@ -96,28 +98,34 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         })
     }
 
-    fn run_chunk(
+    /// Runs chunks with the same moduli and size at once, as the parts of values of this `WIDTH`.
+    fn run_chunks<const WIDTH: usize>(
         &self,
-        step: &Step,
-        (route, frugal): (&Route, Option<&[Program; 2]>),
-        chunk: &Chunk,
-        below: &[Arc<Sheet<PARTS>>],
+        (step, route, frugal): (&Step, &Route, Option<&[Program; 2]>),
+        gang: &[(Vec<Arc<Sheet<PARTS>>>, Chunk)],
         weights: &[Weights<PARTS>],
     ) -> Result<Vec<Sheet<PARTS>>> {
-        let weights = self.weights(weights, chunk);
+        let (chunk, planes) = (&gang[0].1, gang.len() * gang[0].1.planes.len());
+        let weights = side_by_side(gang.iter().map(|(_, chunk)| self.weights(weights, chunk)));
         let with_terms = |programs| (programs, self.terms(programs, &weights, chunk));
         let (usual, frugal) = (with_terms(&route.programs), frugal.map(with_terms));
         drop(weights);
-        let mut above = self.sheets(&route.above, chunk.planes.len())?;
+        let mut above = self.sheets(&route.above, planes)?;
 
+        // Each part of the first plane of every chunk, then of their second, and so on.
+        let mut rest = Vec::from_iter((0..chunk.planes.len()).cycle().zip(&mut above));
+        rest.sort_by_key(|sheet| sheet.0);
         let mut rest: SmallVec<[&mut [u32]; LANES]> =
-            above.iter_mut().flatten().map(|plane| &mut **plane).collect();
+            rest.into_iter().flat_map(|sheet| sheet.1).map(|plane| &mut **plane).collect();
         let tasks = route.bundles.list.iter().filter_map(|bundle| {
             let entries = route.entries(route.bundles.words(bundle));
             let cut = rest.iter_mut().filter_map(|rest| rest.split_off_mut(..entries.len()));
             (!entries.is_empty()).then(|| (bundle, entries.clone(), cut.collect::<Vec<_>>()))
         });
-        let (sources, planes) = (chunk.sources(below), chunk.planes.len());
+        let sources: [_; WIDTH] = std::array::from_fn(|part| {
+            let (below, chunk) = &gang[part / PARTS];
+            chunk.sources(below)[part % PARTS]
+        });
         let worth_threads = cost::is_worth_threads(step.work, planes);
         let resources = self.workshop.resources;
         resources.map(tasks.collect(), worth_threads, |(bundle, entries, above)| {
@@ -135,4 +143,12 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         drop(rest);
         Ok(above)
     }
+}
+
+fn side_by_side<const PARTS: usize, const WIDTH: usize>(
+    lists: impl Iterator<Item = Vec<Value<PARTS>>>,
+) -> Vec<Value<WIDTH>> {
+    let lists: SmallVec<[_; GANG]> = lists.collect();
+    let value = |index: usize| std::array::from_fn(|part| lists[part / PARTS][index][part % PARTS]);
+    (0..lists[0].len()).map(value).collect()
 }

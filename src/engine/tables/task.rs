@@ -2,6 +2,7 @@
 
 use super::cut::Passes;
 use super::pass::Pass;
+use super::programs::Programs;
 use super::workshop::Workshop;
 use crate::census::{Core, EdgeRanks, Rank, Trail};
 use crate::engine::compile::Schedule;
@@ -10,13 +11,14 @@ use crate::error::Result;
 
 /// Runs `$body` with `$pass` bound to a pass whose values have as many parts as the coding's.
 macro_rules! with_pass {
-    ($task:expr, $lanes:expr, |$pass:ident| $body:expr) => {{
+    ($task:expr, $lanes:expr, $programs:expr, |$pass:ident| $body:expr) => {{
         let Task { workshop, core, schedule, coding } = *$task;
+        let (lanes, programs, slabs) = ($lanes.clone(), $programs, Default::default());
         if coding.has_scores() {
-            let $pass = Pass::<2>::new(workshop, core, schedule, coding, $lanes);
+            let $pass = Pass::<2> { workshop, core, schedule, coding, lanes, slabs, programs };
             $body
         } else {
-            let $pass = Pass::<1>::new(workshop, core, schedule, coding, $lanes);
+            let $pass = Pass::<1> { workshop, core, schedule, coding, lanes, slabs, programs };
             $body
         }
     }};
@@ -34,7 +36,9 @@ impl Task<'_> {
     /// The total, in as many lanes as it needs.
     pub(crate) fn total(&self, passes: &Passes) -> Result<Vec<Digit>> {
         let mut total = Vec::new();
-        let run = |index: usize| with_pass!(self, passes.lanes[index].clone(), |pass| pass.total());
+        let run = |index: usize, programs: &Programs| {
+            with_pass!(self, passes.lanes[index], programs, |pass| pass.total())
+        };
         self.run(passes, run, |digits| total.extend(digits))?;
         let rebate = self.schedule.closing.rebate as isize;
         let restore = |(lane, digit)| self.coding.lengthen(digit, lane, rebate);
@@ -45,8 +49,9 @@ impl Task<'_> {
     /// weight.
     pub(crate) fn derivatives(&self, passes: &Passes) -> Result<Vec<Vec<Digit>>> {
         let mut all = vec![Vec::new(); self.core.edges.len() + self.core.vertices.len()];
-        let run = |index: usize| {
-            with_pass!(self, passes.lanes[index].clone(), |pass| pass.derivatives(&passes.segments))
+        let run = |index: usize, programs: &Programs| {
+            with_pass!(self, passes.lanes[index], programs, |pass| pass
+                .derivatives(&passes.segments))
         };
         self.run(passes, run, |some| {
             all.iter_mut().zip(some).for_each(|(all, some)| all.extend(some))
@@ -62,10 +67,10 @@ impl Task<'_> {
         unfold: impl Fn(Vec<EdgeRanks>) -> Result<Vec<Trail>> + Sync,
     ) -> Result<Vec<Trail>> {
         let mut trails = Vec::with_capacity(ranks.len());
-        let run = |index: usize| {
+        let run = |index: usize, programs: &Programs| {
             let [start, end] = [index, index + 1].map(|share| share * ranks.len() / passes.count());
-            let lanes = passes.lanes[index].clone();
-            unfold(with_pass!(self, lanes, |pass| pass.pick(&passes.segments, &ranks[start..end]))?)
+            let (lanes, ranks) = (&passes.lanes[index], &ranks[start..end]);
+            unfold(with_pass!(self, lanes, programs, |pass| pass.pick(&passes.segments, ranks))?)
         };
         self.run(passes, run, |some| trails.extend(some))?;
         Ok(trails)
@@ -75,14 +80,20 @@ impl Task<'_> {
     fn run<R: Send>(
         &self,
         passes: &Passes,
-        run: impl Fn(usize) -> Result<R> + Sync,
+        run: impl Fn(usize, &Programs) -> Result<R> + Sync,
         mut keep: impl FnMut(R) + Send,
     ) -> Result<()> {
         let resources = self.workshop.resources;
+        let programs = |passes| Programs::new(self.schedule, &self.workshop.patterns, passes);
+        let shared = passes.share_programs.then(|| programs(passes.count()));
+        let run = |index| match &shared {
+            Some(shared) => run(index, shared),
+            None => run(index, &programs(1)),
+        };
         resources.on_pool(passes.seconds, || {
             for first in (0..passes.count()).step_by(passes.at_once) {
                 let batch = (first..passes.count().min(first + passes.at_once)).collect();
-                resources.map(batch, true, &run)?.into_iter().for_each(&mut keep);
+                resources.map(batch, true, run)?.into_iter().for_each(&mut keep);
             }
             Ok(())
         })

@@ -22,6 +22,13 @@ pub(super) struct Vector(pub(super) [u32; LANES]);
 /// Residues, and then scores if `PARTS` is 2. All zeros is no path.
 pub(super) type Value<const PARTS: usize> = [Vector; PARTS];
 
+/// A value of so many parts has residues in all of them, with the same moduli.
+pub(super) const GANG: usize = 4;
+
+pub(super) const fn residue_parts(parts: usize) -> usize {
+    if parts == GANG { GANG } else { 1 }
+}
+
 pub(super) fn digit<const PARTS: usize>(value: &Value<PARTS>, lane: usize) -> Digit {
     of_parts(value, |vector| vector.0[lane])
 }
@@ -61,16 +68,18 @@ impl<S: Simd> Field<S> {
         mut one: Value<PARTS>,
         other: Value<PARTS>,
     ) -> Value<PARTS> {
-        let (mut ours, mut theirs) = (self.load(one[0]), self.load(other[0]));
-        if PARTS == 2 {
-            let scores = [self.load(one[PARTS - 1]), self.load(other[PARTS - 1])];
-            let best = scores[0].max(scores[1]);
-            (ours, theirs) =
-                (self.if_equal(scores[0], best, ours), self.if_equal(scores[1], best, theirs));
-            one[PARTS - 1] = Vector(best.into());
+        for part in 0..residue_parts(PARTS) {
+            let (mut ours, mut theirs) = (self.load(one[part]), self.load(other[part]));
+            if PARTS == 2 {
+                let scores = [self.load(one[PARTS - 1]), self.load(other[PARTS - 1])];
+                let best = scores[0].max(scores[1]);
+                (ours, theirs) =
+                    (self.if_equal(scores[0], best, ours), self.if_equal(scores[1], best, theirs));
+                one[PARTS - 1] = Vector(best.into());
+            }
+            let sum = ours + theirs;
+            one[part] = Vector(sum.min(sum - self.moduli).into());
         }
-        let sum = ours + theirs;
-        one[0] = Vector(sum.min(sum - self.moduli).into());
         one
     }
 
@@ -101,27 +110,20 @@ impl<S: Simd> Field<S> {
         one.min(other).simd_eq(none).select(none, one + other - SCORE_ZERO)
     }
 
-    /// Adds a product to `sum`, in the lanes where its score is the `best`.
+    /// Adds the product of one `part` to `sum`, in the lanes where its score is the `best`.
     #[inline(always)]
     pub(super) fn accumulate_best<const PARTS: usize>(
         self,
         sum: &mut Sum<S>,
-        one: &Value<PARTS>,
-        other: &Value<PARTS>,
+        [one, other]: [&Value<PARTS>; 2],
+        part: usize,
         best: u32x8<S>,
     ) {
-        let mut residues = self.load(one[0]);
+        let mut residues = self.load(one[part]);
         if PARTS == 2 {
             residues = self.if_equal(self.score(one, other), best, residues);
         }
-        self.accumulate(sum, residues, self.load(other[0]));
-    }
-
-    #[inline(always)]
-    pub(super) fn finish<const PARTS: usize>(self, sum: Sum<S>, best: u32x8<S>) -> Value<PARTS> {
-        let mut value = [Vector(best.into()); PARTS];
-        value[0] = Vector(self.reduce(sum).into());
-        value
+        self.accumulate(sum, residues, self.load(other[part]));
     }
 
     /// The value times 2³², given each lane's [`Modulus::lift`].
@@ -203,11 +205,13 @@ impl<S: Simd> Field<S> {
         }
         for (one, other) in one.chunks(PRODUCTS_PER_FOLD).zip(other.chunks(PRODUCTS_PER_FOLD)) {
             for (one, other) in one.iter().zip(other) {
-                self.accumulate_best(&mut sum, &one.get(), &other.get(), best);
+                self.accumulate_best(&mut sum, [&one.get(), &other.get()], 0, best);
             }
             self.fold(&mut sum);
         }
-        self.finish(sum, best)
+        let mut value = [Vector(best.into()); PARTS];
+        value[0] = Vector(self.reduce(sum).into());
+        value
     }
 
     #[inline(always)]

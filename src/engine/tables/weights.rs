@@ -46,12 +46,12 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     }
 
     /// Of each of a step's programs, with the chunk's weights.
-    pub(super) fn terms(
+    pub(super) fn terms<const WIDTH: usize>(
         &self,
         programs: &[Program; 2],
-        weights: &[Value<PARTS>],
+        weights: &[Value<WIDTH>],
         chunk: &Chunk,
-    ) -> [Terms<PARTS>; 2] {
+    ) -> [Terms<WIDTH>; 2] {
         let terms = |parity: usize| Terms::new(&programs[parity], weights, chunk.one());
         let is_large = weights.len() as f64 >= cost::LARGE_OPERAND;
         self.workshop.resources.join(is_large, || terms(0), || terms(1)).into()

@@ -61,7 +61,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let planes = self.lanes.range.len();
         let spread = lanes::spread(step, planes);
         let (below, sources) = self.prepare(step, inputs, planes)?;
-        let route = &Route::new(step, below.layout, self.programs(step, Form::Backward), spread, 0);
+        let route =
+            &Route::new(step, below.layout, self.programs.of_step(step, Form::Backward), spread, 0);
         let mut sheets = below.sheets.into_iter().zip(adjoint);
         let with_sheets = |chunk: Chunk| (sheets.by_ref().take(chunk.planes.len()).unzip(), chunk);
         let chunks = self.chunks(planes, spread).map(with_sheets).collect();

@@ -1,7 +1,7 @@
 //! The bytes that a step or the closing needs besides tables: programs, weights and registers.
 
 use super::Footprint;
-use crate::engine::compile::{Form, Step};
+use crate::engine::compile::{Form, Schedule, Step};
 use crate::engine::patterns::{self, Patterns};
 use crate::engine::shape;
 use crate::engine::tables::bundle::{CLOSING_VECTORS, MOST_VECTORS};
@@ -19,6 +19,18 @@ const KEPT_TERM: f64 = 12.0;
 const SMALL: f64 = 5e5;
 
 impl Footprint<'_> {
+    /// If all of a total's programs are kept.
+    pub(in crate::engine::tables) fn of_programs(schedule: &Schedule) -> f64 {
+        let mut bytes = vec![None; schedule.recipe_uses.len()];
+        for step in &schedule.steps {
+            bytes[step.recipe_index].get_or_insert_with(|| {
+                let bulk = schedule.bulk(step, true);
+                OP * bulk.ops + KEPT_TERM * bulk.terms
+            });
+        }
+        bytes.into_iter().flatten().sum()
+    }
+
     pub(super) fn step_workspace(&self, step: &Step, form: Form) -> f64 {
         let (planes, spread) = match (form, self.lanes.of(step), self.lanes.range.len()) {
             (Form::Forward | Form::Frugal, forward, _) => forward,
@@ -37,11 +49,12 @@ impl Footprint<'_> {
             Form::Backward => (self.threads.min(all_chunks), self.threads.min(all_chunks), 2.0),
         };
         let is_forward = matches!(form, Form::Forward | Form::Frugal);
+        let gang = if is_forward { self.lanes.gang(step) as f64 } else { 1.0 };
         let is_short = step.most_entries * step.joins() as f64 <= 8000.0;
         if is_short && step.most_entries.max(step.operand_entries) < 2000.0 {
-            return SMALL * if is_forward { 1.0 } else { frames };
+            return SMALL * if is_forward { gang } else { frames };
         }
-        let (bulk, value) = (self.schedule.bulk(step, is_forward), VECTOR * self.parts);
+        let (bulk, value) = (self.schedule.bulk(step, is_forward), VECTOR * self.parts * gang);
         let route = 8.0 * step.operand_entries + 50.0 * outer_words;
         let weights = (value + 8.0) * bulk.terms + value * step.operand_entries;
         let running =

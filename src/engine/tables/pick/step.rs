@@ -42,8 +42,13 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let planes = self.lanes.of(step).0;
         let spread = lanes::spread_for_picks(planes);
         let (below, sources) = self.prepare(step, inputs, planes)?;
-        let route =
-            Route::new(step, below.layout.clone(), self.programs(step, Form::Traceable), spread, 0);
+        let route = Route::new(
+            step,
+            below.layout.clone(),
+            self.programs.of_step(step, Form::Traceable),
+            spread,
+            0,
+        );
         let with_terms = |chunk: Chunk| {
             let terms = self.terms(&route.programs, &self.weights(&sources, &chunk), &chunk);
             (chunk, terms)
