@@ -150,18 +150,18 @@ impl<'a> Preparer<'a> {
     fn tariff(&self, core: &Core, goal: Goal) -> Tariff {
         let faces = (core.edges.len() - core.vertices.len() + 1) as f64;
         let bits = faces + core.edges.iter().map(|edge| cost::bits(&edge.ways)).sum::<f64>();
-        let (primes, lengths) = (cost::planes(bits), self.lanes_per_residue(core));
+        let (primes, lanes) = (cost::planes(bits), self.lanes_per_residue(core));
         let given = Some(self.moduli.len()).filter(|given| (1..=primes).contains(given));
         let tariff = match (self.measure, goal, given) {
-            (Measure::UpTo(_), Goal::Total, _) => Tariff::of_lengths(primes, lengths, bits),
-            (Measure::UpTo(_), ..) => Tariff::of_fixed(primes as f64 * lengths),
+            (Measure::UpTo(_), Goal::Total, _) => Tariff::of_lengths(primes, lanes, bits),
+            (Measure::UpTo(_), ..) => Tariff::of_fixed(primes as f64 * lanes),
             (_, Goal::Total, None) => Tariff::of_counts(),
             (_, Goal::Total, Some(given)) => Tariff::of_fixed(given as f64),
             // On the way back, every table has all lanes.
             (_, Goal::Derivatives, _) => Tariff::of_fixed(primes as f64),
             (_, Goal::Pick { .. }, _) => Tariff::of_picks(),
         };
-        let tariff = if self.measure.is_best() { tariff.with_scores() } else { tariff };
+        let tariff = if self.measure.is_best() { tariff.times(lanes) } else { tariff };
         if goal == Goal::Total { tariff } else { tariff.with_a_pass_back() }
     }
 

@@ -12,6 +12,8 @@ use crate::engine::cost::MAX_WIDTH;
 use crate::error::Result;
 use crate::resources::Resources;
 
+/// The time of the first plans and the schedule. A quicker plan is not worth another try.
+pub(super) const NANOS_PER_LEAF: f64 = 4000.0;
 /// The group of a leaf that is not to be joined yet.
 const WAITING: u16 = 0;
 

@@ -37,7 +37,7 @@ use crate::error::Result;
 use crate::model::Cell;
 use crate::resources::Resources;
 use candidate::{Candidate, cheapest};
-use grow::{Forest, Taste};
+use grow::{Forest, NANOS_PER_LEAF, Taste};
 use region::Stencil;
 use search::{FIRST_MOVES_PER_LEAF, NANOS_PER_MOVE};
 
@@ -45,9 +45,7 @@ use search::{FIRST_MOVES_PER_LEAF, NANOS_PER_MOVE};
 const LEAST_WIDE_CUT: usize = 13;
 /// Graphs with many times this many leaves are first tested on a sample of this size.
 const SAMPLE_LEAVES: usize = 50_000;
-/// For each leaf: the time and the memory of the first plans and the schedule, and the memory if
-/// there is annealing too.
-const NANOS_PER_LEAF: f64 = 4000.0;
+/// For each leaf: the memory of the first plans and the schedule, and that with annealing too.
 pub(super) const BYTES_PER_LEAF: f64 = 620.0;
 pub(super) const MOST_BYTES_PER_LEAF: f64 = 1100.0;
 

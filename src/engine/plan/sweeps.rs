@@ -1,7 +1,7 @@
 //! Tries straight sweeps: by rows and by columns, with their tips tied, and in stretches.
 
 use super::candidate::{Candidate, cheapest};
-use super::grow::Forest;
+use super::grow::{Forest, NANOS_PER_LEAF};
 use super::halves::Halves;
 use super::region::Stencil;
 use super::stretches;
@@ -10,8 +10,6 @@ use crate::resources::Resources;
 
 /// Of a sweep's time on open ground, where few edges have weights and half of the joins fall away.
 const OPEN_SWEEP_SHARE: f64 = 0.5;
-/// A plan that takes less for each leaf is not worth the time to try stretches.
-const SLOW_NANOS_PER_LEAF: f64 = 4000.0;
 
 /// `None` if all are too wide, or far slower than a plan that takes `to_beat` nanoseconds.
 pub(super) fn best(
@@ -42,8 +40,7 @@ pub(super) fn best(
             best = cheapest(best.into_iter().chain(sweeps));
         }
         let ceiling = nanos(&best) / share;
-        let is_slow =
-            ceiling * graph.tariff.repeats > SLOW_NANOS_PER_LEAF * graph.leaf_count() as f64;
+        let is_slow = ceiling * graph.tariff.repeats > NANOS_PER_LEAF * graph.leaf_count() as f64;
         if by_rows == is_tall && is_slow {
             let tree = stretches::sweep(stencil, halves, ceiling, resources)?;
             let stretched = tree.map(|tree| Candidate::new(tree, None, share, stencil));

@@ -46,13 +46,12 @@ impl Tariff {
         Self::new(lanes, 0.0)
     }
 
-    /// With a best length beside each residue.
-    pub(crate) fn with_scores(self) -> Self {
-        Self { repeats: 2.0 * self.repeats, ..self }
+    pub(crate) fn times(self, repeats: f64) -> Self {
+        Self { repeats: repeats * self.repeats, ..self }
     }
 
     pub(crate) fn with_a_pass_back(self) -> Self {
-        Self { repeats: RETRACE_REPEATS * self.repeats, runs_back: true, ..self }
+        Self { runs_back: true, ..self.times(RETRACE_REPEATS) }
     }
 
     fn new(least_lanes: f64, lanes_per_bit: f64) -> Self {

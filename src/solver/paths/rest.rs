@@ -84,18 +84,15 @@ impl Rest {
         ask: impl Fn(&dyn Census, Tally) -> Result<R>,
     ) -> Result<R> {
         let Self { maze, question, bounds: [_, most] } = self;
-        Solver { maze, question, ..solver.clone() }.simplified(
-            |way @ Way { solver: rest, .. }| {
-                way.with_census(rest.measure(), &[], |census| {
-                    let total = rest.wanted(census.total()?);
-                    // The best that this prefix can do may be worse than the best of all.
-                    let is_extreme = matches!(question.length, Length::Shortest | Length::Longest);
-                    match is_extreme && !question.cover_all && total.count_of(*most).is_none() {
-                        true => Ok(R::default()),
-                        false => ask(census, total),
-                    }
-                })
-            },
-        )
+        // The best that this prefix can do may be worse than the best of all.
+        let is_extreme =
+            matches!(question.length, Length::Shortest | Length::Longest) && !question.cover_all;
+        let ask_if_fit = |census: &dyn Census, total: Tally| {
+            let falls_short = is_extreme && total.count_of(*most).is_none();
+            if falls_short { Ok(R::default()) } else { ask(census, total) }
+        };
+        Solver { maze, question, ..solver.clone() }.simplified(|way @ Way { solver, .. }| {
+            way.with_census(solver.measure(), &[], |it| ask_if_fit(it, solver.wanted(it.total()?)))
+        })
     }
 }
