@@ -69,6 +69,8 @@ pub(crate) struct Walker<'a> {
     pub(super) steps: u64,
     /// Those of the steps that the paths found have made up for.
     excused: u64,
+    /// Whether it has found a path under filters.
+    pub(crate) has_found: bool,
     /// How many other steps make the walker stall.
     pub(crate) patience: u64,
 }
@@ -108,6 +110,7 @@ impl<'a> Walker<'a> {
             resources,
             steps: 0,
             excused: 0,
+            has_found: false,
             patience: u64::MAX,
         };
         if walker.prepare(question).is_some() {
@@ -167,6 +170,21 @@ impl<'a> Walker<'a> {
         self.path.moves.truncate(self.stack.len().saturating_sub(1));
         while self.stack.len() > depth {
             self.retreat::<true>();
+        }
+    }
+
+    /// Skips every path up to this one, which must have a move.
+    pub(crate) fn skip_past(&mut self, path: &Path) {
+        self.start();
+        for &step in &path.moves {
+            let frame = self.stack.last_mut().expect("the head has a frame");
+            frame.untried.find(|&tried| tried == step);
+            let (visit, next) = (frame.visit, self.head.wrapping_add(self.strides[step as usize]));
+            if next != self.dst {
+                self.path.moves.push(step);
+                let (onward, visit) = self.look_ahead([self.head, next], step, visit);
+                self.enter::<true>(next, onward, visit);
+            }
         }
     }
 
@@ -274,6 +292,7 @@ impl<'a> Walker<'a> {
                     if PRUNED {
                         let earned = STEPS_PER_MOVE * self.path.moves.len() as u64;
                         self.excused = self.steps.min(self.excused + earned);
+                        self.has_found = true;
                     }
                     return Some(Halt::Found);
                 }
@@ -307,22 +326,28 @@ impl<'a> Walker<'a> {
                 return Some(true);
             }
             let mut onward;
-            (onward, visit) = match &mut self.compass {
-                Compass::FourWays(faces) => {
-                    match self.stack.len() {
-                        1 => faces.leave_source(here, step),
-                        _ => faces.leave(here, visit, step),
-                    }
-                    faces.survey(next, step)
-                }
-                Compass::OneWay(useful) => (useful[next].without(step.opposite()), visit),
-            };
-            onward = onward & self.maze.exits_at(next);
+            (onward, visit) = self.look_ahead([here, next], step, visit);
             let first = onward.next();
             self.enter::<PRUNED>(next, onward, visit);
             let Some(first) = first else { return Some(false) };
             (here, step) = (next, first);
         }
+    }
+
+    /// The useful exits of the cell that `step` leads to, and what its visit changes.
+    #[inline(always)]
+    fn look_ahead(&mut self, [here, next]: [usize; 2], step: Move, visit: Visit) -> (Moves, Visit) {
+        let (onward, visit) = match &mut self.compass {
+            Compass::FourWays(faces) => {
+                match self.stack.len() {
+                    1 => faces.leave_source(here, step),
+                    _ => faces.leave(here, visit, step),
+                }
+                faces.survey(next, step)
+            }
+            Compass::OneWay(useful) => (useful[next].without(step.opposite()), visit),
+        };
+        (onward & self.maze.exits_at(next), visit)
     }
 
     #[inline(always)]

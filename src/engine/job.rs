@@ -32,7 +32,7 @@ pub(super) struct Job<'a> {
 }
 
 pub(super) struct Preparer<'a> {
-    measure: Measure,
+    pub(super) measure: Measure,
     moduli: &'a [u32],
     workshop: Workshop<'a>,
     /// Plans that were made ahead, by the cell of each core's first end.
@@ -159,6 +159,7 @@ impl<'a> Preparer<'a> {
             (_, Goal::Total, Some(given)) => Tariff::of_fixed(given as f64),
             // On the way back, every table has all lanes.
             (_, Goal::Derivatives, _) => Tariff::of_fixed(primes as f64),
+            (_, Goal::First, _) => Tariff::of_fixed(1.0),
             (_, Goal::Pick { .. }, _) => Tariff::of_picks(),
         };
         let tariff = if self.measure.is_best() { tariff.times(lanes) } else { tariff };
@@ -187,6 +188,7 @@ impl<'a> Preparer<'a> {
             (Goal::Total, _) => Purpose::Lengths,
             (Goal::Derivatives, Measure::Count) => Purpose::Heat,
             (Goal::Derivatives, _) => Purpose::Derivatives,
+            (Goal::First, _) => Purpose::First,
             (Goal::Pick { .. }, _) => Purpose::Pick,
         };
         let schedule = Schedule::new(graph, plan, purpose, self.lanes_per_residue(graph.core));
@@ -233,7 +235,7 @@ impl<'a> Preparer<'a> {
         let coding = match goal {
             Goal::Total => by_length(size),
             // Only the total's counts add up to the count.
-            Goal::Derivatives => by_length(Size::Bits(size.bits())),
+            Goal::Derivatives | Goal::First => by_length(Size::Bits(size.bits())),
             Goal::Pick { .. } => Coding::by_cyclic_length(most, size.bits(), lengths),
         };
         Ok(Some((coding.ok_or_else(|| self.out_of_reach())?, shortest)))

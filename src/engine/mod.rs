@@ -16,7 +16,8 @@ mod tables;
 pub(crate) use numbers::{MODULUS_LIMIT, primes};
 
 use crate::census::{
-    Core, CoreCensus, Derivatives, Edge, Forecast, Measure, Rank, Tally, Trail, Unfold,
+    ANY_SMALL_MODULUS, Core, CoreCensus, Derivatives, Edge, Forecast, Measure, Opening, Rank,
+    Tally, Trail, Unfold,
 };
 use crate::error::{Error, Result};
 use crate::resources::Resources;
@@ -110,6 +111,17 @@ impl CoreCensus for Engine<'_> {
             .zip(cores)
             .map(|(it, core)| it.unwrap_or_else(|| of_no_path(core)))
             .collect())
+    }
+
+    fn first_routes(&self, cores: &[Core], opening: Opening) -> Result<Option<Vec<Vec<u32>>>> {
+        // A residue may be zero by chance, but a score only if there is no path.
+        let measure = Some(self.preparer.measure).filter(|it| it.is_best());
+        let engine =
+            Self::new(measure.unwrap_or(Measure::Longest), ANY_SMALL_MODULUS, self.resources);
+        let routes = engine.run(cores, Goal::First, |core, job| {
+            engine.preparer.task(job).first(&job.passes, |edge, vertex| opening(core, edge, vertex))
+        })?;
+        Ok(routes.into_iter().map(Option::flatten).collect())
     }
 
     fn prepare_to_pick(&self, cores: &[Core]) -> Result<()> {

@@ -10,6 +10,13 @@ use crate::model::{Cell, Move, Path};
 /// The junctions at a corridor's two ends, and its place among all moves.
 type Stretch = ([u32; 2], Range<u32>);
 
+/// One end of a part, and the move with which its first path from there begins.
+#[derive(Clone, Copy)]
+pub(super) struct Gate {
+    pub(super) junction: u32,
+    pub(super) opening: Option<Move>,
+}
+
 pub(super) struct Corridors {
     start: Cell,
     first_junction: u32,
@@ -42,6 +49,16 @@ impl Corridors {
             stretches,
             moves,
         })
+    }
+
+    pub(super) fn gates(&self, corridor: PartId) -> [Gate; 2] {
+        let ([from, to], stretch) = self.stretches[corridor as usize].clone();
+        let moves = &self.moves[stretch.start as usize..stretch.end as usize];
+        let back = moves.last().map(|step| step.opposite());
+        [
+            Gate { junction: from, opening: moves.first().copied() },
+            Gate { junction: to, opening: back },
+        ]
     }
 
     /// The path through these corridors, which come in any order and direction. Each junction's

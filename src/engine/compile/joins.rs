@@ -231,8 +231,8 @@ impl Lowering<'_> {
             work,
         };
         let [first, second] = tables.map(|table| &self.nodes[table]);
-        if first.original == second.original && closing.treats_sides_alike(first.shape.slots.len())
-        {
+        let are_twins = first.original == second.original && self.purpose != Purpose::First;
+        if are_twins && closing.treats_sides_alike(first.shape.slots.len()) {
             (closing.tables, closing.is_symmetric) = ([tables[0]; 2], true);
             if !self.purpose.is_total() {
                 self.omissions.twins = self.twins(tables);

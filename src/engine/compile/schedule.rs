@@ -183,6 +183,15 @@ impl Schedule {
         count_readers(&self.steps, &self.closing)
     }
 
+    /// For a pass back: the step that reads each table. The closing comes after all steps.
+    pub(crate) fn sole_readers(&self) -> Vec<usize> {
+        let mut readers = vec![self.steps.len(); self.steps.len()];
+        for (index, step) in self.steps.iter().enumerate() {
+            step.inputs().for_each(|input| readers[input] = index);
+        }
+        readers
+    }
+
     /// The most vertices on any boundary.
     pub(crate) fn width(&self) -> usize {
         let vertices =

@@ -25,6 +25,8 @@ pub(crate) enum Purpose {
     Heat,
     /// The derivatives under any measure: every edge has a weight of its own.
     Derivatives,
+    /// The same, where weights change, so that no half serves for the other.
+    First,
     /// Paths from ranks: so has every edge that does not follow from the others.
     Pick,
 }
@@ -40,7 +42,7 @@ impl Purpose {
         match self {
             Self::Count | Self::Lengths => 1.0,
             Self::Heat => 2.5,
-            Self::Derivatives => 4.0,
+            Self::Derivatives | Self::First => 4.0,
             Self::Pick => 5.0,
         }
     }
@@ -111,7 +113,7 @@ impl Tolls {
         match self.purpose {
             Purpose::Count | Purpose::Lengths => !self.weighs_one(edge),
             Purpose::Heat => !edge.is_one_move || self.discount(edge) < 2,
-            Purpose::Derivatives | Purpose::Pick => true,
+            Purpose::Derivatives | Purpose::First | Purpose::Pick => true,
         }
     }
 

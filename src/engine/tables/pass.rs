@@ -25,6 +25,11 @@ pub(super) struct Pass<'a, const PARTS: usize> {
 }
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
+    /// For a core that differs only in its edges' ways.
+    pub(super) fn with_core<'c>(&'c self, core: &'c Core) -> Pass<'c, PARTS> {
+        Pass { core, lanes: self.lanes.clone(), slabs: self.slabs.clone(), ..*self }
+    }
+
     /// Reports this share of some work on so many planes as done.
     pub(super) fn advance(&self, work: Work, planes: usize, share: f64) -> Result<()> {
         self.workshop.resources.advance(share * cost::seconds(work, planes * PARTS))

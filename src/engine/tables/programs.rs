@@ -26,8 +26,10 @@ pub(super) struct Programs<'a> {
 impl<'a> Programs<'a> {
     /// To serve so many passes.
     pub(super) fn new(schedule: &'a Schedule, patterns: &'a Patterns, passes: usize) -> Self {
-        let compiled = |uses| {
-            [(); 3].map(|()| Mutex::new(Compiled { uses_left: uses * passes, programs: None }))
+        let compiled = |&uses| {
+            [(); 3].map(|()| {
+                Mutex::new(Compiled { uses_left: passes.saturating_mul(uses), programs: None })
+            })
         };
         let by_ends = || (0..schedule.closing.rules.len() + 2).map(|_| OnceLock::new()).collect();
         Self {

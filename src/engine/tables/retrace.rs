@@ -10,7 +10,6 @@ use crate::error::Result;
 pub(super) struct Retrace<'a, const PARTS: usize> {
     pass: &'a Pass<'a, PARTS>,
     tables: Vec<Option<Table<PARTS>>>,
-    /// The step that reads each table. The closing comes after all steps.
     readers: Vec<usize>,
     /// The first steps of the segments that are left. The last one's tables are at hand.
     segments: &'a [usize],
@@ -24,10 +23,7 @@ impl<'a, const PARTS: usize> Retrace<'a, PARTS> {
         segments: &'a [usize],
     ) -> Result<(Self, [Table<PARTS>; 2])> {
         let (steps, halves) = (&pass.schedule.steps, pass.schedule.closing.tables);
-        let mut readers = vec![steps.len(); steps.len()];
-        for (index, step) in steps.iter().enumerate() {
-            step.inputs().for_each(|input| readers[input] = index);
-        }
+        let readers = pass.schedule.sole_readers();
         let tables = vec![None; steps.len()];
         let mut retrace = Self { pass, tables, readers, segments, steps_left: steps.len() };
         for segment in segments.windows(2) {

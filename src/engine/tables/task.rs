@@ -8,6 +8,7 @@ use crate::census::{Core, EdgeRanks, Rank, Trail};
 use crate::engine::compile::Schedule;
 use crate::engine::numbers::{Coding, Digit};
 use crate::error::Result;
+use crate::model::Move;
 
 /// Runs `$body` with `$pass` bound to a pass whose values have as many parts as the coding's.
 macro_rules! with_pass {
@@ -74,6 +75,20 @@ impl Task<'_> {
         };
         self.run(passes, run, |some| trails.extend(some))?;
         Ok(trails)
+    }
+
+    /// The edges of the path that sorts first by the `opening` move along an edge from a vertex.
+    /// The coding must have scores.
+    pub(crate) fn first(
+        &self,
+        passes: &Passes,
+        opening: impl Fn(u32, u32) -> Option<Move> + Send,
+    ) -> Result<Option<Vec<u32>>> {
+        let Self { workshop, core, schedule, coding } = *self;
+        let programs = &Programs::new(schedule, &workshop.patterns, usize::MAX);
+        let (lanes, slabs) = (passes.lanes[0].clone(), Default::default());
+        let pass = Pass { workshop, core, schedule, coding, lanes, slabs, programs };
+        workshop.resources.on_pool(passes.seconds, || pass.first(opening))
     }
 
     /// Runs each pass by its index, and hands the results to `keep` in order.

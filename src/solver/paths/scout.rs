@@ -5,6 +5,9 @@
 //! behind that fork. Most wrong turns just cut off a cell that paths must visit, which takes no
 //! census to see. If wrong turns are many, one heat map finds all such cells.
 //!
+//! Most of that work would go into the very first path. Unless there is a range of lengths, one
+//! census finds that directly.
+//!
 //! A census gets as much time as has been lost so far. Where the maze cannot be counted, the
 //! walker thus still has its share, and is helped in those corners that can.
 
@@ -16,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::model::{Move, Path};
 use crate::solver::Solver;
 use crate::solver::race::MOMENT;
+use crate::solver::way::Way;
 
 /// The most paths that are picked and sorted at once, at first. As a listing goes on they become
 /// more, until they could have so many moves in all.
@@ -43,8 +47,9 @@ pub(super) struct Scout<'a> {
     stride: usize,
     lost: Duration,
     allowance: Duration,
-    /// How much time must be lost before the next census, and before a heat map.
+    /// How much time must be lost before the next census, the first path and a heat map.
     pub(super) census_due: Duration,
+    pub(super) first_due: Duration,
     pub(super) heat_due: Duration,
 }
 
@@ -63,6 +68,7 @@ impl<'a> Scout<'a> {
             lost,
             allowance: MOMENT,
             census_due: MOMENT / 10,
+            first_due: MOMENT / 10,
             heat_due: MOMENT,
         }
     }
@@ -70,6 +76,14 @@ impl<'a> Scout<'a> {
     /// Moves a stalled `walker` on, and returns the paths that it thereby misses, last first.
     #[cold]
     pub(super) fn rescue(&mut self, walker: &mut Walker) -> Result<Vec<Path>> {
+        if !walker.has_found
+            && self.lost >= self.first_due
+            && let Some(first) = self.first()?
+        {
+            walker.skip_past(&first);
+            walker.allow(0);
+            return Ok(vec![first]);
+        }
         let start = Instant::now();
         let mut whole =
             self.whole.take().unwrap_or_else(|| Rest::new(&self.solver, walker.length_bounds()));
@@ -79,8 +93,19 @@ impl<'a> Scout<'a> {
             self.skip(&whole, walker)
         };
         self.whole = Some(whole);
+        if missed.as_ref().is_ok_and(|missed| !missed.is_empty()) {
+            self.first_due = Duration::MAX;
+        }
         self.lost += start.elapsed() + STEP.mul_f64(walker.patience as f64);
         missed
+    }
+
+    fn first(&mut self) -> Result<Option<Path>> {
+        let ask = |way: Way| way.with_census(way.solver.measure(), &[], |census| census.first());
+        let allowance = 4 * self.lost.max(MOMENT);
+        let answer = self.attempt(allowance, |solver| solver.simplified(ask))?;
+        self.first_due = if answer.is_some() { Duration::MAX } else { allowance };
+        Ok(answer.flatten())
     }
 
     fn narrow(&mut self, whole: &mut Rest, walker: &mut Walker) -> Result<()> {

@@ -11,6 +11,7 @@ use crate::backtrack::tests::random_filtered_case;
 use crate::error::Error;
 use crate::model::Maze;
 use crate::oracle;
+use crate::solver::way::Way;
 
 #[test]
 fn a_rescue_at_any_point_keeps_the_listing() {
@@ -26,6 +27,9 @@ fn a_rescue_at_any_point_keeps_the_listing() {
         if rng.random_bool(0.3) {
             (paths.scout.census_due, paths.scout.heat_due) = Default::default();
         }
+        if rng.random_bool(0.3) {
+            paths.scout.first_due = Duration::ZERO;
+        }
         let listed = std::iter::from_fn(|| {
             paths.walker.patience = rng.random_range(0..3);
             picked += paths.picked.len().min(1);
@@ -35,6 +39,29 @@ fn a_rescue_at_any_point_keeps_the_listing() {
         assert_eq!(listed, oracle::paths(&maze, &question), "{maze:?} {question:?}");
     }
     assert!(picked > 200, "only {picked} paths came from a census");
+}
+
+#[test]
+fn the_first_path_of_a_plan_with_many_steps_is_the_one_that_counts_alone_lead_to() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(4);
+    let mut found = 0;
+    for turn in 0..30 {
+        let size = [(9, 9), (24, 5), (12, 14)][turn % 3];
+        let maze = oracle::random_maze(size, [0.0, 0.05, 0.18][turn % 3], 0, rng);
+        let mut cell = || oracle::random_cell(&maze, rng);
+        let mut question = Question::between(cell(), cell());
+        question.via = (0..turn % 4).map(|_| cell()).collect();
+        question.length =
+            [Length::Longest, Length::ANY, Length::Longest, Length::Shortest][turn % 4];
+        let solver = Solver::new(&maze, &question).unwrap();
+        let first =
+            Way::usual(&solver).with_census(solver.measure(), &[], |it| it.first()).unwrap();
+        let mut paths = solver.paths().unwrap();
+        paths.scout.first_due = Duration::MAX;
+        assert_eq!(first, paths.next().transpose().unwrap(), "{maze:?} {question:?}");
+        found += usize::from(first.is_some());
+    }
+    assert!(found >= 15, "only {found} mazes had a path");
 }
 
 #[test]

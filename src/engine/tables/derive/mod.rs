@@ -5,6 +5,7 @@
 
 mod backward;
 mod closing;
+mod first;
 
 use std::sync::Arc;
 
@@ -28,26 +29,34 @@ struct Findings<const PARTS: usize> {
     singles: Vec<Vec<Digit>>,
 }
 
+impl<const PARTS: usize> Findings<PARTS> {
+    fn new(Pass { schedule, core, .. }: &Pass<PARTS>) -> Self {
+        Self {
+            adjoints: vec![Vec::new(); schedule.steps.len()],
+            singles: vec![Vec::new(); core.edges.len() + core.vertices.len()],
+        }
+    }
+}
+
 impl<const PARTS: usize> Pass<'_, PARTS> {
     /// For each edge and then each vertex, the derivative by its weight in each of the pass's
     /// lanes, if it has a weight.
     pub(super) fn derivatives(&self, segments: &[usize]) -> Result<Vec<Vec<Digit>>> {
-        let mut findings = Findings {
-            adjoints: vec![Vec::new(); self.schedule.steps.len()],
-            singles: vec![Vec::new(); self.core.edges.len() + self.core.vertices.len()],
-        };
+        let mut findings = Findings::new(self);
         let (mut retrace, tables) = Retrace::new(self, segments)?;
-        for (half, adjoint) in
-            self.schedule.closing.tables.into_iter().zip(self.adjoints_of_halves(tables)?)
-        {
-            findings.adjoints[half] = adjoint.sheets;
-        }
+        self.close_back(tables, &mut findings)?;
         while let Some((index, inputs)) = retrace.back()? {
             let adjoint = std::mem::take(&mut findings.adjoints[index]);
             self.step_back(&self.schedule.steps[index], inputs, adjoint, &mut findings)?;
         }
         self.schedule.omissions.copy_to_twins(&mut findings.singles);
         Ok(findings.singles)
+    }
+
+    fn close_back(&self, tables: [Table<PARTS>; 2], findings: &mut Findings<PARTS>) -> Result<()> {
+        let halves = self.schedule.closing.tables.into_iter().zip(self.adjoints_of_halves(tables)?);
+        halves.for_each(|(half, adjoint)| findings.adjoints[half] = adjoint.sheets);
+        Ok(())
     }
 
     /// Derivatives are as long as the total, so this takes all lanes, however few the inputs have.

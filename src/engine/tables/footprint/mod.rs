@@ -125,6 +125,10 @@ impl<'a> Footprint<'a> {
         (segments, self.bytes_of(kept + waiting + most + working) + self.shared_workspace())
     }
 
+    pub(super) fn of_all_tables(&self) -> f64 {
+        self.schedule.steps.iter().map(|step| self.bytes_of(self.table(step))).sum()
+    }
+
     /// What a step adds to the tables that it reads, while it runs.
     fn under_way(&self, step: &Step, frees_below: bool) -> Held {
         let (planes, spread) = self.lanes.of(step);
