@@ -36,6 +36,8 @@ const EDGE_PLANE: f32 = 10.0;
 const WEIGHT: f32 = 15.0;
 /// For one entry and each pair of an old and a new residue.
 const WIDEN: f32 = 0.15;
+/// The factors for trimming take as long to find as so many entries to trim.
+const TRIMMING_SETUP: f64 = 30.0;
 
 /// Where the strand from an end of the path can meet a region's boundary.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -237,6 +239,11 @@ pub(super) fn seconds(work: Work, planes: usize) -> f64 {
 /// Of one core, to take a table from `held` residues to so many `planes`.
 pub(super) fn widening_seconds(entries: f64, held: usize, planes: usize) -> f64 {
     1e-9 * f64::from(new_lane(entries as f32, held as f32)) * planes.saturating_sub(held) as f64
+}
+
+/// Of one core, to take a table from `held` points to so many coefficients, and those to points.
+pub(super) fn trimming_seconds(entries: f64, held: usize, kept: usize) -> f64 {
+    widening_seconds(entries + TRIMMING_SETUP, held + kept, held + 2 * kept)
 }
 
 /// To give a table one more lane by widening, from so many that it has.

@@ -10,7 +10,7 @@ use super::cost;
 use super::numbers::{Coding, Size};
 use super::plan::{self, Graph, Plan, Tariff};
 use super::tables::{Goal, Passes, Task, Workshop};
-use crate::census::{ANY_SMALL_MODULUS, Core, Measure, Tally};
+use crate::census::{Core, Measure};
 use crate::error::{Error, Result};
 use crate::model::Cell;
 use crate::resources::Resources;
@@ -33,8 +33,8 @@ pub(super) struct Job<'a> {
 
 pub(super) struct Preparer<'a> {
     pub(super) measure: Measure,
-    moduli: &'a [u32],
-    workshop: Workshop<'a>,
+    pub(super) moduli: &'a [u32],
+    pub(super) workshop: Workshop<'a>,
     /// Plans that were made ahead, by the cell of each core's first end.
     plans: Mutex<FxHashMap<Cell, Plan>>,
     /// The edges of all the cores whose plans are held at once.
@@ -82,19 +82,19 @@ impl<'a> Preparer<'a> {
         drop((graph, plan));
         let total = total.transpose()?;
         let probed = total.as_ref().unwrap_or(&schedule);
-        let (coding, shortest) = match self.measure {
-            Measure::UpTo(most) => match self.survey(core, probed, most, goal)? {
-                Some(found) => found,
-                None => return Ok(None),
-            },
+        let coding = match self.measure {
+            Measure::UpTo(_) => {
+                let survey = self.survey(core, probed)?;
+                return survey.map(|it| self.job_by_length((core, schedule), it, goal)).transpose();
+            }
             // Each residue costs this pass several times the count, which tells how many it needs.
             _ if self.needs_probes(goal) => {
-                (Coding::new(self.measure, self.size(core, probed)?.bits(), &[]), 0)
+                Coding::new(self.measure, self.size(core, probed)?.bits(), &[])
             }
-            _ => (Coding::new(self.measure, schedule.closing.bits, self.moduli), 0),
+            _ => Coding::new(self.measure, schedule.closing.bits, self.moduli),
         };
         let passes = self.passes(goal, core, &schedule, &coding);
-        Ok(Some(Job { core, schedule, coding, passes, shortest }))
+        Ok(Some(Job { core, schedule, coding, passes, shortest: 0 }))
     }
 
     /// As the job for a total would be at the worst, found without running anything.
@@ -201,67 +201,18 @@ impl<'a> Preparer<'a> {
         Ok(schedule)
     }
 
-    fn passes(&self, goal: Goal, core: &Core, schedule: &Schedule, coding: &Coding) -> Passes {
+    pub(super) fn passes(
+        &self,
+        goal: Goal,
+        core: &Core,
+        schedule: &Schedule,
+        coding: &Coding,
+    ) -> Passes {
         let resources = self.workshop.resources;
         let other_edges = self.planned_edges.load(Relaxed).saturating_sub(core.edges.len());
         let plans = schedule.effort.bytes + plan::BYTES_PER_LEAF * other_edges as f64;
         let held = resources.held() + plans + BYTES_PER_LANE * coding.lanes() as f64;
         Passes::new(goal, (core, schedule, coding), resources, held)
-    }
-
-    /// Counts by length take a lane for each length and prime. A few quick passes first find how
-    /// many of both there must be, and the shortest length, if any is short enough.
-    fn survey(
-        &self,
-        core: &Core,
-        schedule: &Schedule,
-        most: usize,
-        goal: Goal,
-    ) -> Result<Option<(Coding, usize)>> {
-        let best = |measure| {
-            Ok(self
-                .probe(core, schedule, measure, ANY_SMALL_MODULUS)?
-                .terms()
-                .first()
-                .map(|term| term.0))
-        };
-        let Some(shortest) = best(Measure::Shortest)?.filter(|&shortest| shortest <= most) else {
-            return Ok(None);
-        };
-        let longest = best(Measure::Longest)?.unwrap_or(shortest);
-        let (stride, size) = (core.length_stride(), self.size(core, schedule)?);
-        let lengths = (longest - shortest) / stride + 1;
-        let by_length = |size| Coding::by_length(most, size, self.moduli, lengths, stride);
-        let coding = match goal {
-            Goal::Total => by_length(size),
-            // Only the total's counts add up to the count.
-            Goal::Derivatives | Goal::First => by_length(Size::Bits(size.bits())),
-            Goal::Pick { .. } => Coding::by_cyclic_length(most, size.bits(), lengths),
-        };
-        Ok(Some((coding.ok_or_else(|| self.out_of_reach())?, shortest)))
-    }
-
-    /// The core's count; only a bound where residues are asked for or it is short.
-    fn size(&self, core: &Core, schedule: &Schedule) -> Result<Size> {
-        if !self.moduli.is_empty() || cost::planes(schedule.closing.bits) == 1 {
-            return Ok(Size::Bits(schedule.closing.bits));
-        }
-        Ok(Size::Exactly(self.probe(core, schedule, Measure::Count, &[])?.count()))
-    }
-
-    /// A total under another measure than the engine's own.
-    fn probe(
-        &self,
-        core: &Core,
-        schedule: &Schedule,
-        measure: Measure,
-        moduli: &[u32],
-    ) -> Result<Tally> {
-        let coding = &Coding::new(measure, schedule.closing.bits, moduli);
-        let passes = self.passes(Goal::Total, core, schedule, coding);
-        self.workshop.resources.afford(passes.bytes)?;
-        self.workshop.resources.expect_shared(passes.seconds);
-        coding.decode(&Task { workshop: &self.workshop, core, schedule, coding }.total(&passes)?, 0)
     }
 
     fn needs_probes(&self, goal: Goal) -> bool {
@@ -280,7 +231,7 @@ impl<'a> Preparer<'a> {
         }
     }
 
-    fn out_of_reach(&self) -> Error {
+    pub(super) fn out_of_reach(&self) -> Error {
         Error::OverBudget { needed: f64::INFINITY, budget: self.workshop.resources.budget() }
     }
 }

@@ -11,6 +11,7 @@ mod numbers;
 mod patterns;
 mod plan;
 mod shape;
+mod survey;
 mod tables;
 
 pub(crate) use numbers::{MODULUS_LIMIT, primes};
@@ -91,7 +92,8 @@ impl<'a> Engine<'a> {
 impl CoreCensus for Engine<'_> {
     fn totals(&self, cores: &[Core]) -> Result<Vec<Tally>> {
         let total = |_, job: &Job| {
-            job.coding.decode(&self.preparer.task(job).total(&job.passes)?, job.shortest)
+            job.coding
+                .decode(&self.preparer.task(job).total(&job.passes, &|_, _| ())?, job.shortest)
         };
         Ok(self
             .run(cores, Goal::Total, total)?

@@ -74,7 +74,7 @@ impl Schedule {
             tail::choose_slices(&mut steps, &closing, &readers);
         }
         if purpose == Purpose::Lengths {
-            points::choose(&mut steps, closing.tables, graph.core.length_stride());
+            points::guess(&mut steps, closing.tables, graph.core.length_stride());
         }
         slabs::share(&mut steps, purpose.is_total().then_some(closing.tables));
         let recipe_uses = number_recipes(&mut steps);

@@ -8,8 +8,8 @@ use num_integer::Integer;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Span {
     pub(crate) lowest: isize,
-    highest: isize,
-    step: usize,
+    pub(super) highest: isize,
+    pub(super) step: usize,
 }
 
 impl Span {

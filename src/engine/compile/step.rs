@@ -7,6 +7,7 @@
 use super::action::Action;
 use super::heading::Heading;
 use super::joins::{Node, Operand};
+use super::points::Points;
 use super::span::Span;
 use super::tolls::Purpose;
 use crate::engine::cost::{self, Fused, Work};
@@ -56,9 +57,10 @@ pub(crate) struct Step {
     pub(crate) entries: f64,
     /// A bound on the length of the result's numbers.
     pub(crate) bits: f64,
-    pub(crate) span: Span,
-    /// For counts by length: at how many points it is computed, unless a pass has fewer.
-    pub(crate) points: usize,
+    /// The same for the lengths of its paths.
+    pub(super) bound: Span,
+    /// For counts by length.
+    pub(crate) points: Points,
     pub(crate) work: Work,
     /// The most entries that the table has at any point of the step.
     pub(crate) most_entries: f64,
@@ -126,8 +128,8 @@ impl Step {
             origin: node.join.start,
             entries,
             bits: 0.0,
-            span: Span::default(),
-            points: 0,
+            bound: Span::default(),
+            points: Points::default(),
             work: Work::default(),
             most_entries: entries,
             slice_key: None,
@@ -203,7 +205,7 @@ impl Step {
         self.recipe.is_whole = self.window_len == after;
         self.shape = node.shape.rotated(self.origin);
         (self.entries, self.last_node) = (entries, index);
-        (self.bits, self.span) = (node.bits, node.span);
+        (self.bits, self.bound) = (node.bits, node.span);
         self.most_entries = self.most_entries.max(entries);
         self.work.setup += node.work.setup;
         self.work.per_plane += node.work.per_plane;

@@ -49,6 +49,11 @@ impl Modulus {
         self.residue(u64::from(one) * u64::from(other))
     }
 
+    /// In Montgomery's form.
+    pub(crate) fn lifted(self, number: u32) -> u32 {
+        self.mul(number, self.one)
+    }
+
     pub(crate) fn residue(self, number: u64) -> u32 {
         // This quotient is too low by one at the most.
         let quotient = ((u128::from(number) * u128::from(self.reciprocal)) >> 64) as u64;

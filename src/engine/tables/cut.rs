@@ -75,6 +75,11 @@ impl Passes {
     pub(crate) fn count(&self) -> usize {
         self.lanes.len()
     }
+
+    /// Whether each has all the points of its prime, without which it cannot trim.
+    pub(crate) fn have_all_points(&self) -> bool {
+        matches!(self.lanes[0].growth, Growth::Points { .. })
+    }
 }
 
 impl Cutter<'_> {

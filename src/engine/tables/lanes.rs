@@ -41,7 +41,7 @@ impl Lanes {
     pub(super) fn with_slack(&self, step: &Step, slack: f64) -> (usize, usize) {
         let needed = match self.growth {
             Growth::Primes => cost::planes(step.bits - slack),
-            Growth::Points { .. } => step.points.min(self.range.len()),
+            Growth::Points { .. } => step.points.count.min(self.range.len()),
             Growth::None => self.range.len(),
         };
         let spread = spread(step, needed);
@@ -51,6 +51,17 @@ impl Lanes {
         (free.min(self.range.len()), spread)
     }
 
+    /// How many planes are left of the step's result, if it is trimmed.
+    pub(super) fn trimmed(&self, step: &Step) -> Option<usize> {
+        let Growth::Points { stride } = self.growth else { return None };
+        step.points.trimmed.map(|span| span.lengths(stride))
+    }
+
+    /// How many planes its reader finds.
+    pub(super) fn kept(&self, step: &Step) -> usize {
+        self.trimmed(step).unwrap_or_else(|| self.of(step).0)
+    }
+
     /// How many chunks of the step run at once. Points share a prime, and in a small table it takes
     /// longer to read an operation than to do it.
     pub(super) fn gang(&self, step: &Step) -> usize {
@@ -58,10 +69,14 @@ impl Lanes {
         if is_small && matches!(self.growth, Growth::Points { .. }) { GANG } else { 1 }
     }
 
-    /// Of one core, to widen the tables that a step reads.
+    /// Of one core, to widen the tables that a step reads and to trim its own.
     pub(super) fn widening_for_step(&self, schedule: &Schedule, step: &Step) -> f64 {
         let planes = self.of(step).0;
-        step.inputs().map(|input| self.widening(&schedule.steps[input], planes)).sum()
+        let trimming = self
+            .trimmed(step)
+            .map_or(0.0, |kept| cost::trimming_seconds(step.entries, planes, kept));
+        trimming
+            + step.inputs().map(|input| self.widening(&schedule.steps[input], planes)).sum::<f64>()
     }
 
     pub(super) fn widening_for_closing(&self, Schedule { steps, closing, .. }: &Schedule) -> f64 {
@@ -69,7 +84,7 @@ impl Lanes {
     }
 
     fn widening(&self, made_by: &Step, planes: usize) -> f64 {
-        cost::widening_seconds(made_by.entries, self.of(made_by).0, planes)
+        cost::widening_seconds(made_by.entries, self.kept(made_by), planes)
     }
 }
 

@@ -43,4 +43,5 @@ mod workshop;
 
 pub(super) use cut::{Goal, Passes};
 pub(super) use task::Task;
+pub(super) use total::Watch;
 pub(super) use workshop::Workshop;

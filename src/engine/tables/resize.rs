@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::lanes::Growth;
 use super::pass::Pass;
-use super::table::Table;
+use super::table::{Sheet, Table};
 use super::widen::Widening;
+use crate::engine::compile::Step;
 use crate::error::Result;
 
 /// Entries that one task widens.
@@ -20,8 +21,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             }
             Growth::Points { stride } => {
                 let roots = self.coding.roots(self.lanes.range.start);
-                let span = self.schedule.steps[step].span;
-                Widening::to_points(roots, held..planes, span.lowest, span.step(stride))
+                let span = self.schedule.steps[step].points.kept();
+                Widening::to_points(roots, held..planes, span, stride)
             }
             Growth::None => unreachable!("every table has all lanes"),
         })
@@ -37,7 +38,35 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         table.sheets.truncate(planes);
         let held = table.sheets.len();
         let Some(widening) = self.widening(step, held, planes) else { return Ok(table) };
-        let mut added = self.sheets(&table.layout, planes - held)?;
+        let added = self.derived_sheets(&table, &widening)?;
+        for mut sheet in added {
+            sheet[1..]
+                .iter_mut()
+                .for_each(|scores| scores.copy_from_slice(&table.sheets[0][PARTS - 1]));
+            table.sheets.push(Arc::new(sheet));
+        }
+        Ok(table)
+    }
+
+    /// A step's result without the lengths that it is trimmed of, at as few points as are enough.
+    pub(super) fn trimmed(&self, step: &Step, mut table: Table<PARTS>) -> Result<Table<PARTS>> {
+        if let (Some(span), Growth::Points { stride }) = (step.points.trimmed, self.lanes.growth) {
+            let roots = self.coding.roots(self.lanes.range.start);
+            for map in Widening::trimming(roots, table.sheets.len(), span, stride) {
+                table.sheets =
+                    self.derived_sheets(&table, &map)?.into_iter().map(Arc::new).collect();
+            }
+        }
+        Ok(table)
+    }
+
+    /// With only their residues filled in.
+    fn derived_sheets(
+        &self,
+        table: &Table<PARTS>,
+        widening: &Widening,
+    ) -> Result<Vec<Sheet<PARTS>>> {
+        let mut added = self.sheets(&table.layout, widening.new_lanes())?;
         let len = table.sheets[0][0].len();
         let mut tasks: Vec<_> =
             (0..len).step_by(WIDEN_AT_ONCE).map(|first| (first, Vec::new())).collect();
@@ -49,7 +78,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         }
         self.workshop.resources.map(
             tasks,
-            len * held * (planes - held) > 100_000,
+            len * table.sheets.len() * widening.new_lanes() > 100_000,
             |(first, mut new)| {
                 let old: Vec<&[u32]> =
                     table.sheets.iter().map(|sheet| &sheet[0][first..][..new[0].len()]).collect();
@@ -57,12 +86,6 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 self.workshop.resources.check()
             },
         )?;
-        for mut sheet in added {
-            sheet[1..]
-                .iter_mut()
-                .for_each(|scores| scores.copy_from_slice(&table.sheets[0][PARTS - 1]));
-            table.sheets.push(Arc::new(sheet));
-        }
-        Ok(table)
+        Ok(added)
     }
 }

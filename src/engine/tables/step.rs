@@ -59,10 +59,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             self.lanes.of(step).0.saturating_sub(planes),
             route.above.entries as f64 / step.entries,
         )?;
-        Ok(Table {
-            layout: route.above,
-            sheets: chunks.into_iter().flatten().map(Arc::new).collect(),
-        })
+        let sheets = chunks.into_iter().flatten().map(Arc::new).collect();
+        self.trimmed(step, Table { layout: route.above, sheets })
     }
 
     /// The table below and the sources of the weights, all in so many planes.

@@ -20,6 +20,11 @@ impl<const PARTS: usize> Table<PARTS> {
     pub(super) fn digit(&self, entry: usize, plane: usize) -> Digit {
         of_parts(&*self.sheets[plane], |words| words[entry])
     }
+
+    /// Empty unless `PARTS` is 2.
+    pub(super) fn scores(&self) -> &[u32] {
+        self.sheets[0].get(1).map_or(&[], |scores| &scores[..self.layout.entries])
+    }
 }
 
 pub(super) fn new_sheet<const PARTS: usize>(

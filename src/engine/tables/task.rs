@@ -3,6 +3,7 @@
 use super::cut::Passes;
 use super::pass::Pass;
 use super::programs::Programs;
+use super::total::Watch;
 use super::workshop::Workshop;
 use crate::census::{Core, EdgeRanks, Rank, Trail};
 use crate::engine::compile::Schedule;
@@ -35,10 +36,10 @@ pub(crate) struct Task<'a> {
 
 impl Task<'_> {
     /// The total, in as many lanes as it needs.
-    pub(crate) fn total(&self, passes: &Passes) -> Result<Vec<Digit>> {
+    pub(crate) fn total(&self, passes: &Passes, watch: Watch) -> Result<Vec<Digit>> {
         let mut total = Vec::new();
         let run = |index: usize, programs: &Programs| {
-            with_pass!(self, passes.lanes[index], programs, |pass| pass.total())
+            with_pass!(self, passes.lanes[index], programs, |pass| pass.total(watch))
         };
         self.run(passes, run, |digits| total.extend(digits))?;
         let rebate = self.schedule.closing.rebate as isize;

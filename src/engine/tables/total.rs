@@ -10,13 +10,16 @@ use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::error::Result;
 
+/// Sees each step's number and its table's scores, if it has any, or those of each slice.
+pub(crate) type Watch<'a> = &'a (dyn Fn(usize, &[u32]) + Sync);
+
 impl<const PARTS: usize> Pass<'_, PARTS> {
     /// The total, in as many of the pass's lanes as it needs.
-    pub(super) fn total(&self) -> Result<Vec<Digit>> {
+    pub(super) fn total(&self, watch: Watch) -> Result<Vec<Digit>> {
         let mut shelf = Shelf::new(self.schedule);
         let mut slack = vec![Slack::default(); self.schedule.steps.len()];
         for wave in self.schedule.waves() {
-            self.run_wave(&wave, &mut shelf, &mut slack)?;
+            self.run_wave(&wave, &mut shelf, &mut slack, watch)?;
         }
         let sliced: Vec<_> = self.schedule.sliced_steps().collect();
         for &(index, _) in &sliced {
@@ -29,6 +32,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             let mut shelf = shelf.clone();
             for &(index, step) in &sliced {
                 let table = self.step(step, shelf.take_inputs(step), slack[index].bits, slice)?;
+                watch(index, table.scores());
                 shelf.put(index, table);
             }
             let by_steps =
@@ -47,6 +51,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         wave: &[usize],
         shelf: &mut Shelf<PARTS>,
         slack: &mut [Slack],
+        watch: Watch,
     ) -> Result<()> {
         let steps = &self.schedule.steps;
         let seconds =
@@ -61,6 +66,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             let widening = self.lanes.widening_for_step(self.schedule, &steps[step]);
             self.workshop.resources.advance(widening)?;
             self.step(&steps[step], inputs, slack[step].bits, 0)
+                .inspect(|it| watch(step, it.scores()))
         })?;
         wave.iter().zip(made).for_each(|(&step, table)| shelf.put(step, table));
         Ok(())

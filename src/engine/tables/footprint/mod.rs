@@ -137,7 +137,8 @@ impl<'a> Footprint<'a> {
         let below = step.below.filter(|_| frees_below && step.is_streamed());
         let below = below.map_or(Held::default(), |below| self.plane(&self.schedule.steps[below]));
         let reused = below.zip(self.plane(step), f64::min) * planes.saturating_sub(spread) as f64;
-        self.table(step) + self.widenings(step, planes) + workspace - reused
+        let trimming = self.plane(step) * self.lanes.trimmed(step).map_or(0, |_| planes) as f64;
+        self.table(step) + trimming + self.widenings(step, planes) + workspace - reused
     }
 
     fn bytes_of(&self, held: Held) -> f64 {
@@ -158,14 +159,14 @@ impl<'a> Footprint<'a> {
         let [window_words, outer_words] =
             [window, outer].map(|slots| shape::word_count(slots) as f64);
         let layout = 16.0 * outer_words + 8.0 * window_words * (outer.len() + 2) as f64;
-        self.plane(step) * self.lanes.of(step).0 as f64 + Held::heap(layout)
+        self.plane(step) * self.lanes.kept(step) as f64 + Held::heap(layout)
     }
 
     /// The planes that a step adds to its inputs.
     fn widenings(&self, step: &Step, planes: usize) -> Held {
         let inputs = step.inputs().map(|input| &self.schedule.steps[input]);
         inputs.fold(Held::default(), |sum, input| {
-            sum + self.plane(input) * planes.saturating_sub(self.lanes.of(input).0) as f64
+            sum + self.plane(input) * planes.saturating_sub(self.lanes.kept(input)) as f64
         })
     }
 }

@@ -1,0 +1,117 @@
+//! More points, and fewer lengths.
+//!
+//! At the powers of z, Lagrange's formula for a polynomial is
+//! P(zⁱ) = Σⱼ P(zʲ) · Πₘ (zⁱ⁻ᵐ − 1) / (zʲ⁻ᵐ − 1), over the old points j and the other old points m.
+//! Apart from a factor for i and one for j, each of these terms depends on i − j alone.
+//!
+//! Each old point's product in that formula is a polynomial in zⁱ. To trim lengths, only its low
+//! coefficients are taken, which gives those of P. They are then evaluated at the points again.
+
+use std::ops::Range;
+
+use super::{Source, Target, Widening};
+use crate::engine::compile::Span;
+use crate::engine::numbers::{Modulus, Roots};
+
+impl Widening {
+    /// To the `new` points from those before them.
+    pub(crate) fn to_points(roots: &Roots, new: Range<usize>, span: Span, stride: usize) -> Self {
+        let (prime, points) = (roots.prime, Points::new(roots, span, stride));
+        let (ahead, old) = (points.gaps(new.end, 1), points.sources(new.start));
+        let before = running_products(prime, &ahead);
+        // Widest gap first, so that each new point's factors are a window. Its v is always 0.
+        let factors = prime.invert_all(&ahead).into_iter().rev().map(|it| prime.lifted(it));
+        let target = |(point, inverse): (usize, u32)| {
+            let scale = prime.mul(prime.mul(before[point], inverse), points.shift(point));
+            Target { prime, first: new.end - 1 - point, scale: Some(prime.lifted(scale)) }
+        };
+        let targets = new.clone().zip(prime.invert_all(&before[..new.len()])).map(target).collect();
+        Self { old, new: targets, factors: factors.chain([0]).collect() }
+    }
+
+    /// From `held` points to the coefficients in the `span`, and from those to as many points.
+    pub(crate) fn trimming(roots: &Roots, held: usize, span: Span, stride: usize) -> [Self; 2] {
+        let (prime, points, kept) =
+            (roots.prime, Points::new(roots, span, stride), span.lengths(stride));
+        // The low coefficients of Πₘ (x/zᵐ − 1), over all the old points.
+        let mut all = vec![0; kept];
+        all[0] = prime.one;
+        for over in (0..held).map(|point| points.power(point, -1)) {
+            let mut below = 0;
+            for it in &mut all {
+                *it = prime.sub(prime.mul(std::mem::replace(&mut below, *it), over), *it);
+            }
+        }
+        // Those of each point's own product follow by dividing its factor out.
+        let overs = Vec::from_iter((0..held).map(|point| points.power(point, -1)));
+        let (mut own, mut interpolating) = (vec![0; held], Vec::with_capacity(kept * (held + 1)));
+        for all in all {
+            own.iter_mut()
+                .zip(&overs)
+                .for_each(|(own, &over)| *own = prime.sub(prime.mul(*own, over), all));
+            interpolating.extend(own.iter().chain([&0]));
+        }
+        let powers = |point: usize| {
+            let base = points.power(point, 1);
+            let first = prime.lifted(points.shift(point));
+            std::iter::successors(Some(first), move |&it| Some(prime.mul(it, base)))
+                .take(kept)
+                .chain([0])
+        };
+        let matrix = |old: Vec<Source>, factors| {
+            let target = |row| Target { prime, first: row * (old.len() + 1), scale: None };
+            Self { new: (0..kept).map(target).collect(), old, factors }
+        };
+        let coefficients = (0..kept).map(|_| Source { prime, scale: prime.one, reciprocal: 0 });
+        [
+            matrix(points.sources(held), interpolating),
+            matrix(coefficients.collect(), (0..kept).flat_map(powers).collect()),
+        ]
+    }
+}
+
+/// For a polynomial whose exponents are `step` apart, from the `lowest` up.
+struct Points<'a> {
+    roots: &'a Roots,
+    lowest: isize,
+    step: isize,
+}
+
+impl<'a> Points<'a> {
+    fn new(roots: &'a Roots, span: Span, stride: usize) -> Self {
+        Self { roots, lowest: span.lowest, step: span.step(stride) as isize }
+    }
+
+    fn power(&self, point: usize, steps: isize) -> u32 {
+        self.roots.power(point as isize * steps * self.step)
+    }
+
+    fn shift(&self, point: usize) -> u32 {
+        self.roots.power(point as isize * self.lowest)
+    }
+
+    /// zᵈ − 1, for each distance d between so many points, in one `direction`.
+    fn gaps(&self, points: usize, direction: isize) -> Vec<u32> {
+        (1..points)
+            .map(|distance| self.roots.prime.sub(self.power(distance, direction), 1))
+            .collect()
+    }
+
+    /// Each of the first `held` points is divided by its shift and by Lagrange's divisor.
+    fn sources(&self, held: usize) -> Vec<Source> {
+        let prime = self.roots.prime;
+        let [before, after] = [1, -1].map(|it| running_products(prime, &self.gaps(held, it)));
+        let divisor = |point: usize| {
+            prime.mul(prime.mul(before[point], after[held - 1 - point]), self.shift(point))
+        };
+        let source = |inverse| Source { prime, scale: prime.lifted(inverse), reciprocal: 0 };
+        prime.invert_all(&Vec::from_iter((0..held).map(divisor))).into_iter().map(source).collect()
+    }
+}
+
+/// Of none of the factors, of the first, and so on.
+fn running_products(prime: Modulus, factors: &[u32]) -> Vec<u32> {
+    let mut products = vec![1];
+    factors.iter().for_each(|&it| products.push(prime.mul(products[products.len() - 1], it)));
+    products
+}
