@@ -177,6 +177,36 @@ fn lengths_near_the_shortest_are_the_first_of_all_lengths() {
 }
 
 #[test]
+fn a_bound_far_below_the_longest_path_keeps_the_first_of_all_lengths() {
+    for seed in 0..12 {
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let (rows, cols) = [(120, 4), (60, 6), (40, 5)][seed as usize % 3];
+        let walls = [0.0, 0.06][seed as usize % 2];
+        let maze = Maze::from_fn(rows, cols, |cell| cell.col == 1 || !random.random_bool(walls));
+        let mut question = Question::between(Cell::new(seed as usize, 1), Cell::new(rows - 1, 1));
+        // This rules out the graph of detours.
+        question.via = vec![Cell::new(rows / 2, 1)];
+        let mut lengths = Solver::new(&maze, &question).unwrap().lengths().unwrap();
+        lengths.truncate(2 + seed as usize);
+        question.length = Length::Between(0, lengths[lengths.len() - 1].0);
+        let solver = Solver::new(&maze, &question).unwrap();
+        assert_eq!(solver.lengths().unwrap(), lengths, "seed {seed}");
+    }
+}
+
+/// Without the corridor, the rest of a path could wind far more than the bound lets any path.
+#[test]
+fn a_bound_on_length_counts_the_moves_of_a_long_corridor_in_the_heat() {
+    let is_corridor = |Cell { row, col }| [50, 150].contains(&row) || col == 4 && row / 50 % 3 != 0;
+    let maze = Maze::from_fn(200, 5, |cell| cell.col < 3 || is_corridor(cell));
+    let mut question = Question::between(Cell::new(0, 2), Cell::new(199, 2));
+    (question.via, question.length) = (vec![Cell::new(10, 2)], Length::Between(0, 203));
+    let heatmap = Solver::new(&maze, &question).unwrap().heatmap().unwrap();
+    assert_eq!(*heatmap.count(), count(&maze, &question));
+    assert_eq!(*heatmap.through(Cell::new(100, 4)), BigUint::from(1_u8));
+}
+
+#[test]
 fn one_detour_is_counted_at_any_width() {
     let maze = Maze::from_fn(60, 70, |_| true);
     let with = |moves| {
@@ -319,10 +349,13 @@ fn a_long_strip_agrees_with_its_residue() {
 #[test]
 fn a_strip_that_is_swept_in_stretches_agrees_with_its_residue() {
     let maze = Maze::from_fn(40_000, 3, |cell| cell != Cell::new(cell.row / 997 * 997 + 500, 1));
-    let question = Question::corner_to_corner(&maze);
-    let (solver, modulus) = (Solver::new(&maze, &question).unwrap(), BigUint::from(1_000_003_u32));
-    assert_eq!(solver.forecast().unwrap().width, 6);
-    assert_eq!(solver.count().unwrap() % &modulus, solver.count_modulo(&modulus).unwrap());
+    let inner_ends = Question::between(Cell::new(15_000, 1), Cell::new(27_000, 0));
+    for question in [Question::corner_to_corner(&maze), inner_ends] {
+        let (solver, modulus) =
+            (Solver::new(&maze, &question).unwrap(), BigUint::from(1_000_003_u32));
+        assert_eq!(solver.forecast().unwrap().width, 6);
+        assert_eq!(solver.count().unwrap() % &modulus, solver.count_modulo(&modulus).unwrap());
+    }
 }
 
 /// Far from a strip's ends, their pull on a path has died away.
@@ -341,6 +374,19 @@ fn samples_of_a_long_strip_visit_its_middle_as_often_as_the_heat_of_a_short_one_
             cells.iter().filter(|cell| cell.col == 1 && (500..5500).contains(&cell.row)).count();
     }
     assert!((visits / 100).abs_diff(per_mille) < 8, "{visits}, {per_mille}");
+}
+
+#[test]
+fn samples_of_a_long_strip_are_paths_wherever_its_ends_are() {
+    let maze = Maze::from_fn(5000, 4, |_| true);
+    for ends in [[(0, 0), (0, 3)], [(2000, 1), (2001, 2)], [(1000, 0), (4000, 3)]] {
+        let [src, dst] = ends.map(|(row, col)| Cell::new(row, col));
+        let question = Question::between(src, dst);
+        for path in Solver::new(&maze, &question).unwrap().samples(2, 1).unwrap() {
+            let cells: HashSet<Cell> = path.cells().filter(|&cell| maze.is_open(cell)).collect();
+            assert_eq!((cells.len(), path.cells().last()), (path.moves().len() + 1, Some(dst)));
+        }
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Rank, Tally};
+use super::{Rank, Tally, bits_of_length};
 use crate::error::Result;
 use crate::model::{Cell, Move};
 
@@ -41,6 +41,18 @@ impl Core {
             .iter()
             .filter_map(|vertex| vertex.edges.iter().filter_map(longest).max())
             .sum()
+    }
+
+    /// No more than 2 to this power paths have any one length up to the `most`. Along each of the
+    /// two diagonals, a path's moves are so many steps forwards and so many back.
+    pub(crate) fn bits_of_length(&self, most: usize) -> f64 {
+        let [from, to] = self.ends.map(|end| self.vertices[end as usize].cell);
+        let [down, across] = [from.row.abs_diff(to.row), from.col.abs_diff(to.col)];
+        let orders = |distance: usize| {
+            let back = most.saturating_sub(distance).max(1) as f64 / 2.0 / most.max(1) as f64;
+            -(most as f64) * (back * back.log2() + (1.0 - back) * (1.0 - back).log2())
+        };
+        (orders(down + across) + orders(down.abs_diff(across))).min(bits_of_length(most) as f64)
     }
 
     /// A power of two that divides the difference between any two paths' lengths. It is at least 2

@@ -18,6 +18,9 @@ use crate::resources::Resources;
 /// A lane's root of unity and its total, on the way to a tally.
 const BYTES_PER_LANE: f64 = 32.0;
 
+/// Trimmed tables cost about as much as if no path were more than so many times too long.
+const TRIMMED_SPAN: usize = 3;
+
 /// No core with fewer edges has large tables.
 const FEW_EDGES: usize = 200;
 
@@ -105,8 +108,14 @@ impl<'a> Preparer<'a> {
         let coding = match self.measure {
             Measure::UpTo(most) => {
                 let lengths = core.length_bound() / stride + 1;
-                Coding::by_length(most, Size::Bits(bits), self.moduli, lengths, stride)
-                    .ok_or_else(|| self.out_of_reach())?
+                Coding::by_length(
+                    (most, core.bits_of_length(most)),
+                    Size::Bits(bits),
+                    self.moduli,
+                    lengths,
+                    stride,
+                )
+                .ok_or_else(|| self.out_of_reach())?
             }
             measure => Coding::new(measure, bits, self.moduli),
         };
@@ -150,7 +159,8 @@ impl<'a> Preparer<'a> {
     fn tariff(&self, core: &Core, goal: Goal) -> Tariff {
         let faces = (core.edges.len() - core.vertices.len() + 1) as f64;
         let bits = faces + core.edges.iter().map(|edge| cost::bits(&edge.ways)).sum::<f64>();
-        let (primes, lanes) = (cost::planes(bits), self.lanes_per_residue(core));
+        let primes = cost::planes(bits.min(core.bits_of_length(self.measure.most())));
+        let lanes = self.lanes_per_residue(core, goal);
         let given = Some(self.moduli.len()).filter(|given| (1..=primes).contains(given));
         let tariff = match (self.measure, goal, given) {
             (Measure::UpTo(_), Goal::Total, _) => Tariff::of_lengths(primes, lanes, bits),
@@ -191,7 +201,8 @@ impl<'a> Preparer<'a> {
             (Goal::First, _) => Purpose::First,
             (Goal::Pick { .. }, _) => Purpose::Pick,
         };
-        let schedule = Schedule::new(graph, plan, purpose, self.lanes_per_residue(graph.core));
+        let schedule =
+            Schedule::new(graph, plan, purpose, self.lanes_per_residue(graph.core, goal));
         if goal != Goal::Total {
             let least = Coding::new(Measure::Count, schedule.closing.bits, &[]);
             self.workshop
@@ -223,11 +234,18 @@ impl<'a> Preparer<'a> {
         self.plans.lock().expect("no holder panics")
     }
 
-    fn lanes_per_residue(&self, core: &Core) -> f64 {
+    fn lanes_per_residue(&self, core: &Core, goal: Goal) -> f64 {
         match self.measure {
             Measure::Count => 1.0,
             Measure::Shortest | Measure::Longest => 2.0,
-            Measure::UpTo(_) => core.length_bound() as f64 / core.length_stride() as f64,
+            Measure::UpTo(most) => {
+                let most = if goal == Goal::Total {
+                    most.saturating_mul(TRIMMED_SPAN)
+                } else {
+                    usize::MAX
+                };
+                core.length_bound().min(most) as f64 / core.length_stride() as f64
+            }
         }
     }
 

@@ -78,7 +78,7 @@ impl<'a> Engine<'a> {
             // Times any of an edge's ways, its derivative has only lengths that paths have.
             let lacking = moves.saturating_sub(job.shortest).next_multiple_of(coding.stride);
             let shortest = job.shortest + lacking - moves;
-            (!digits.is_empty()).then(|| coding.decode(&digits, shortest)).transpose()
+            (!digits.is_empty()).then(|| coding.decode_part(&digits, shortest, moves)).transpose()
         };
         let worth_threads = digits.len() * coding.lanes() > 10_000;
         let mut edges =

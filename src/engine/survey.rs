@@ -47,12 +47,14 @@ impl Preparer<'_> {
     ) -> Result<Job<'c>> {
         let (most, stride, bits) = (self.measure.most(), core.length_stride(), size.bits());
         let lengths = (longest - shortest) / stride + 1;
-        let by_length = |size, lengths| Coding::by_length(most, size, self.moduli, lengths, stride);
+        let wanted = (most, core.bits_of_length(most));
+        let by_length =
+            |size, lengths| Coding::by_length(wanted, size, self.moduli, lengths, stride);
         let coding = match goal {
             Goal::Total => by_length(size, lengths),
             // Only the counts of an untrimmed total add up to the count.
             Goal::Derivatives | Goal::First => by_length(Size::Bits(bits), lengths),
-            Goal::Pick { .. } => Coding::by_cyclic_length(most, bits, lengths),
+            Goal::Pick { .. } => Coding::by_cyclic_length(wanted, bits, lengths),
         };
         let coding = coding.ok_or_else(|| self.out_of_reach())?;
         if goal != Goal::Total {

@@ -17,7 +17,7 @@ use super::basis::{Bases, Basis};
 use super::digit::{Digit, SCORE_ZERO, add};
 use super::transform::{self, Roots};
 use super::{Modulus, primes};
-use crate::census::{Measure, Tally, bits_of_length};
+use crate::census::{Measure, Tally};
 use crate::engine::cost;
 use crate::error::{Error, Result};
 
@@ -77,10 +77,11 @@ impl Coding {
         }
     }
 
-    /// For counts of so many `lengths`, `stride` apart. The `moduli` are used if they are primes
-    /// with the right roots of unity. `None` if too few primes have them.
+    /// For counts of so many `lengths`, `stride` apart. Up to the `most`, none has more `bits`. The
+    /// `moduli` are used if they are primes with the right roots of unity. `None` if too few primes
+    /// have them.
     pub(crate) fn by_length(
-        most: usize,
+        (most, bits): (usize, f64),
         size: Size,
         moduli: &[u32],
         lengths: usize,
@@ -97,7 +98,7 @@ impl Coding {
             Some(points) => (points, Self::with(measure, moduli.iter().copied(), Check::None)),
             None => {
                 let points = sizes.next()?;
-                let bits = size.bits().min(bits_of_length(most) as f64);
+                let bits = size.bits().min(bits);
                 let (mut supply, mut chosen, mut held) = (primes(points * stride), Vec::new(), 0.0);
                 while held <= bits {
                     chosen.push(supply.next()?);
@@ -125,7 +126,7 @@ impl Coding {
     /// For a pick among so many `lengths`, a power of two apart. The parts of paths that it meets
     /// may have any length, so it keeps each modulo an odd number, which still tells whole paths
     /// apart. Counts that overflow are of parts that no wanted path has.
-    pub(crate) fn by_cyclic_length(most: usize, bits: f64, lengths: usize) -> Option<Self> {
+    pub(crate) fn by_cyclic_length(most: (usize, f64), bits: f64, lengths: usize) -> Option<Self> {
         let points = (lengths | 1..).step_by(2).find(|&size| transform::is_smooth(size))?;
         Self::by_length(most, Size::Bits(bits), &[], points, 1)
     }
@@ -207,7 +208,17 @@ impl Coding {
 
     /// From enough lanes to check the result. No length may be below `shortest`.
     pub(crate) fn decode(&self, digits: &[Digit], shortest: usize) -> Result<Tally> {
-        let (most, basis) = (self.measure.most(), self.basis_of(digits));
+        self.decode_part(digits, shortest, 0)
+    }
+
+    /// The same for parts of paths that `lack` at least so many moves.
+    pub(crate) fn decode_part(
+        &self,
+        digits: &[Digit],
+        shortest: usize,
+        lack: usize,
+    ) -> Result<Tally> {
+        let (most, basis) = (self.measure.most().saturating_sub(lack), self.basis_of(digits));
         let longest = if let Check::Sum(_) = self.check { usize::MAX } else { most };
         let mut tally = self.decode_lengths(digits, shortest..=longest);
         let agrees = match &self.check {
@@ -310,7 +321,7 @@ mod tests {
             let term = |index: usize| (1001 + 2 * index, BigUint::from(7_u8).pow(index as u32));
             let tally: Tally = (0..lengths).map(term).collect();
             for size in [Size::Bits(120.0), Size::Exactly(tally.count())] {
-                let coding = Coding::by_length(usize::MAX, size, &[], lengths, 2).unwrap();
+                let coding = Coding::by_length((usize::MAX, 120.0), size, &[], lengths, 2).unwrap();
                 let mut digits = digits(&coding, &tally);
                 assert_eq!(coding.decode(&digits, 1001).unwrap(), tally);
                 digits[lengths / 2][0] ^= 4;
