@@ -191,6 +191,12 @@ fn a_bound_far_below_the_longest_path_keeps_the_first_of_all_lengths() {
         question.length = Length::Between(0, lengths[lengths.len() - 1].0);
         let solver = Solver::new(&maze, &question).unwrap();
         assert_eq!(solver.lengths().unwrap(), lengths, "seed {seed}");
+
+        let (shorter, modulus) = (solver.count().unwrap(), BigUint::from(1_000_003_u32));
+        let all = count(&maze, &Question { length: Length::ANY, ..question.clone() });
+        question.length = Length::Between(lengths[lengths.len() - 1].0 + 1, usize::MAX);
+        let residue = Solver::new(&maze, &question).unwrap().count_modulo(&modulus).unwrap();
+        assert_eq!((residue + &shorter) % &modulus, &all % &modulus, "seed {seed}");
     }
 }
 

@@ -85,6 +85,11 @@ impl<'a> Solver<'a> {
         total.terms().iter().filter(|term| self.range().contains(&term.0)).cloned().collect()
     }
 
+    /// Runs what comes before the main part of a job, and so is no progress.
+    pub(super) fn as_prelude<R>(&self, ask: impl FnOnce(&Solver) -> R) -> R {
+        self.with_progress(|progress| Progress { done: 0.0, ..progress }, ask)
+    }
+
     /// Runs a part of a job, whose progress the hook sees as `of_job` makes it.
     pub(super) fn with_progress<R>(
         &self,

@@ -7,11 +7,12 @@ use super::way::Way;
 use crate::census::{Forecast, Measure};
 use crate::engine::MODULUS_LIMIT;
 use crate::error::{Error, Result};
+use crate::model::Length;
 
 impl Solver<'_> {
     /// The number of paths.
     pub fn count(&self) -> Result<BigUint> {
-        self.simplified(|way| Ok(way.total(&[])?.count()))
+        self.count_in_lane(None)
     }
 
     /// The number of paths modulo `modulus`, which is quicker to find if that is odd and below 2³⁰.
@@ -23,7 +24,25 @@ impl Solver<'_> {
         let fits_a_lane =
             |&modulus: &u32| modulus % 2 == 1 && (3..MODULUS_LIMIT).contains(&modulus);
         let lane = u32::try_from(modulus).ok().filter(fits_a_lane);
-        self.simplified(|way| Ok(way.total(lane.as_slice())?.count() % modulus))
+        Ok(self.count_in_lane(lane)? % modulus)
+    }
+
+    /// Given a `modulus`, it may be right only modulo that.
+    fn count_in_lane(&self, modulus: Option<u32>) -> Result<BigUint> {
+        self.simplified(|way @ Way { solver, .. }| match solver.question.length {
+            // A bound from above can make a count far quicker, and one from below cannot.
+            Length::Between(least @ 1.., most) if most >= solver.maze.area() => {
+                let count =
+                    |it: &Solver, length| it.with_length(length, |it| it.count_in_lane(modulus));
+                let all = solver.as_prelude(|it| count(it, Length::ANY))?;
+                let shorter = count(solver, Length::Between(0, least - 1))?;
+                Ok(match modulus {
+                    Some(modulus) => all + shorter * (modulus - 1),
+                    None => all - shorter,
+                })
+            }
+            _ => Ok(way.total(modulus.as_slice())?.count()),
+        })
     }
 
     /// Each length that occurs, shortest first, with its number of paths.

@@ -8,7 +8,7 @@ use crate::backtrack::distances;
 use crate::census::{ANY_SMALL_MODULUS, Forecast, Measure};
 use crate::error::Result;
 use crate::model::{Length, Maze, Moves, Question};
-use crate::resources::{PROCESS_BYTES, Progress};
+use crate::resources::PROCESS_BYTES;
 
 /// The maze, its copy and two distances.
 const BYTES_PER_CELL: f64 = 10.0;
@@ -84,10 +84,8 @@ impl Solver<'_> {
 
     fn simplest_length(&self) -> Result<Option<Length>> {
         let (least, most) = self.range().into_inner();
-        let extreme = |length| {
-            let no_progress = |progress| Progress { done: 0.0, ..progress };
-            self.with_progress(no_progress, |it| it.with_length(length, |it| it.extreme_length()))
-        };
+        let extreme =
+            |length| self.as_prelude(|it| it.with_length(length, |it| it.extreme_length()));
         let Some(shortest) = extreme(Length::Shortest)?.filter(|&length| length <= most) else {
             return Ok(None);
         };
