@@ -69,8 +69,6 @@ pub(crate) struct Walker<'a> {
     pub(super) steps: u64,
     /// Those of the steps that the paths found have made up for.
     excused: u64,
-    /// Whether it has found a path under filters.
-    pub(crate) has_found: bool,
     /// How many other steps make the walker stall.
     pub(crate) patience: u64,
 }
@@ -110,7 +108,6 @@ impl<'a> Walker<'a> {
             resources,
             steps: 0,
             excused: 0,
-            has_found: false,
             patience: u64::MAX,
         };
         if walker.prepare(question).is_some() {
@@ -292,7 +289,6 @@ impl<'a> Walker<'a> {
                     if PRUNED {
                         let earned = STEPS_PER_MOVE * self.path.moves.len() as u64;
                         self.excused = self.steps.min(self.excused + earned);
-                        self.has_found = true;
                     }
                     return Some(Halt::Found);
                 }

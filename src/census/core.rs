@@ -44,11 +44,13 @@ impl Core {
     }
 
     /// No more than 2 to this power paths have any one length up to the `most`. Along each of the
-    /// two diagonals, a path's moves are so many steps forwards and so many back.
-    pub(crate) fn bits_of_length(&self, most: usize) -> f64 {
+    /// two diagonals, every move goes forwards or back, and the ends fix how many do which. The
+    /// entropy of that share bounds the number of their orders.
+    pub(crate) fn bits_per_length(&self, most: usize) -> f64 {
         let [from, to] = self.ends.map(|end| self.vertices[end as usize].cell);
         let [down, across] = [from.row.abs_diff(to.row), from.col.abs_diff(to.col)];
         let orders = |distance: usize| {
+            // Neither share may be 0, which has no logarithm.
             let back = most.saturating_sub(distance).max(1) as f64 / 2.0 / most.max(1) as f64;
             -(most as f64) * (back * back.log2() + (1.0 - back) * (1.0 - back).log2())
         };

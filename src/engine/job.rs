@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::compile::{Purpose, Schedule};
 use super::cost;
-use super::numbers::{Coding, Size};
+use super::numbers::{Coding, Size, Wanted};
 use super::plan::{self, Graph, Plan, Tariff};
 use super::tables::{Goal, Passes, Task, Workshop};
 use crate::census::{Core, Measure};
@@ -16,7 +16,7 @@ use crate::model::Cell;
 use crate::resources::Resources;
 
 /// A lane's root of unity and its total, on the way to a tally.
-const BYTES_PER_LANE: f64 = 32.0;
+pub(super) const BYTES_PER_LANE: f64 = 32.0;
 
 /// Trimmed tables cost about as much as if no path were more than so many times too long.
 const TRIMMED_SPAN: usize = 3;
@@ -109,7 +109,7 @@ impl<'a> Preparer<'a> {
             Measure::UpTo(most) => {
                 let lengths = core.length_bound() / stride + 1;
                 Coding::by_length(
-                    (most, core.bits_of_length(most)),
+                    Wanted::new(core, most),
                     Size::Bits(bits),
                     self.moduli,
                     lengths,
@@ -159,7 +159,7 @@ impl<'a> Preparer<'a> {
     fn tariff(&self, core: &Core, goal: Goal) -> Tariff {
         let faces = (core.edges.len() - core.vertices.len() + 1) as f64;
         let bits = faces + core.edges.iter().map(|edge| cost::bits(&edge.ways)).sum::<f64>();
-        let primes = cost::planes(bits.min(core.bits_of_length(self.measure.most())));
+        let primes = Wanted::new(core, self.measure.most()).primes(bits);
         let lanes = self.lanes_per_residue(core, goal);
         let given = Some(self.moduli.len()).filter(|given| (1..=primes).contains(given));
         let tariff = match (self.measure, goal, given) {
@@ -222,7 +222,9 @@ impl<'a> Preparer<'a> {
         let resources = self.workshop.resources;
         let other_edges = self.planned_edges.load(Relaxed).saturating_sub(core.edges.len());
         let plans = schedule.effort.bytes + plan::BYTES_PER_LEAF * other_edges as f64;
-        let held = resources.held() + plans + BYTES_PER_LANE * coding.lanes() as f64;
+        let decoding =
+            coding.decoding_bytes(if let Goal::Pick { .. } = goal { usize::MAX } else { 1 });
+        let held = resources.held() + plans + decoding + BYTES_PER_LANE * coding.lanes() as f64;
         Passes::new(goal, (core, schedule, coding), resources, held)
     }
 

@@ -5,8 +5,8 @@ use std::sync::Mutex;
 
 use super::compile::{Extremes, Schedule};
 use super::cost;
-use super::job::{Job, Preparer};
-use super::numbers::{Coding, SCORE_ZERO, Size};
+use super::job::{BYTES_PER_LANE, Job, Preparer};
+use super::numbers::{Coding, SCORE_ZERO, Size, Wanted};
 use super::tables::{Goal, Task, Watch};
 use crate::census::{ANY_SMALL_MODULUS, Core, Measure, Tally};
 use crate::error::Result;
@@ -38,7 +38,8 @@ impl Preparer<'_> {
         Ok(Some(Survey { shortest, longest, size, extremes: extremes.collect() }))
     }
 
-    /// For a total, the survey must be of this same schedule.
+    /// Chooses the coding and the passes. A total, which must be of the schedule that was surveyed,
+    /// trims its tables if that is quicker.
     pub(super) fn job_by_length<'c>(
         &self,
         (core, mut schedule): (&'c Core, Schedule),
@@ -46,32 +47,36 @@ impl Preparer<'_> {
         goal: Goal,
     ) -> Result<Job<'c>> {
         let (most, stride, bits) = (self.measure.most(), core.length_stride(), size.bits());
-        let lengths = (longest - shortest) / stride + 1;
-        let wanted = (most, core.bits_of_length(most));
-        let by_length =
-            |size, lengths| Coding::by_length(wanted, size, self.moduli, lengths, stride);
-        let coding = match goal {
-            Goal::Total => by_length(size, lengths),
-            // Only the counts of an untrimmed total add up to the count.
-            Goal::Derivatives | Goal::First => by_length(Size::Bits(bits), lengths),
-            Goal::Pick { .. } => Coding::by_cyclic_length(wanted, bits, lengths),
+        let (wanted, lengths) = (Wanted::new(core, most), (longest - shortest) / stride + 1);
+        // Even to lay out the lanes takes memory.
+        let with_passes = |schedule: &Schedule, size, lengths: usize| {
+            let lanes = (wanted.primes(bits) * lengths) as f64;
+            self.workshop.resources.afford(self.least_bytes() + BYTES_PER_LANE * lanes)?;
+            let coding = match goal {
+                Goal::Pick { .. } => Coding::by_cyclic_length(wanted, bits, lengths),
+                _ => Coding::by_length(wanted, size, self.moduli, lengths, stride),
+            };
+            let coding = coding.ok_or_else(|| self.out_of_reach())?;
+            Ok((self.passes(goal, core, schedule, &coding), coding))
         };
-        let coding = coding.ok_or_else(|| self.out_of_reach())?;
-        if goal != Goal::Total {
-            let passes = self.passes(goal, core, &schedule, &coding);
-            return Ok(Job { core, schedule, coding, passes, shortest });
-        }
-        let untrimmed = [shortest, usize::MAX];
-        schedule.fit_points(&extremes, untrimmed, stride);
-        let passes = self.passes(goal, core, &schedule, &coding);
-        let needed = schedule.fit_points(&extremes, [shortest, most], stride);
-        if let Some(coding) = needed.and_then(|points| by_length(Size::Bits(bits), points)) {
-            let trimming = self.passes(goal, core, &schedule, &coding);
-            if trimming.have_all_points() && trimming.seconds < passes.seconds {
-                return Ok(Job { core, schedule, coding, passes: trimming, shortest });
+        // Only the counts of an untrimmed total add up to the count.
+        let (passes, coding) = if goal == Goal::Total {
+            let needed = schedule.trim(&extremes, [shortest, most], stride);
+            let trimmed =
+                needed.and_then(|points| with_passes(&schedule, Size::Bits(bits), points).ok());
+            schedule.fit_points(&extremes, stride);
+            let whole: Result<_> = with_passes(&schedule, size, lengths);
+            let to_beat = whole.as_ref().map_or(f64::INFINITY, |whole| whole.0.seconds);
+            match trimmed.filter(|it| it.0.have_all_points() && it.0.seconds < to_beat) {
+                Some(trimmed) => {
+                    schedule.trim(&extremes, [shortest, most], stride);
+                    trimmed
+                }
+                None => whole?,
             }
-        }
-        schedule.fit_points(&extremes, untrimmed, stride);
+        } else {
+            with_passes(&schedule, Size::Bits(bits), lengths)?
+        };
         Ok(Job { core, schedule, coding, passes, shortest })
     }
 

@@ -40,9 +40,18 @@ pub(crate) struct Extremes {
 }
 
 impl Schedule {
-    /// Fits the points to the tables' `extremes`, for paths from the `shortest` length to the
-    /// `most`. Returns how many points a pass then needs, if it trims.
-    pub(crate) fn fit_points(
+    /// Fits the points to the tables' `extremes`, and trims none.
+    pub(crate) fn fit_points(&mut self, extremes: &[Extremes], stride: usize) {
+        for (step, &Extremes { lowest, highest, .. }) in self.steps.iter_mut().zip(extremes) {
+            step.points =
+                Points { span: Span { lowest, highest, ..step.bound }, ..Points::default() };
+        }
+        choose(&mut self.steps, self.closing.tables, stride);
+    }
+
+    /// The same for paths from the `shortest` length to the `most`. Returns how many points a pass
+    /// then needs, if any table is trimmed.
+    pub(crate) fn trim(
         &mut self,
         extremes: &[Extremes],
         [shortest, most]: [usize; 2],
@@ -71,7 +80,7 @@ impl Schedule {
     /// For each table, the highest length that can be part of a path of at `most` so many moves.
     fn highest_useful(&self, extremes: &[Extremes], [shortest, most]: [usize; 2]) -> Vec<isize> {
         let (steps, [one, other]) = (&self.steps, self.closing.tables);
-        let excess = (most - shortest).min(u32::MAX as usize) as isize;
+        let excess = (most - shortest).min(i32::MAX as usize / 2) as isize;
         let mut useful = vec![isize::MIN; steps.len()];
         for (half, rest) in [(one, other), (other, one)] {
             useful[half] =

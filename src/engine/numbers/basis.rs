@@ -100,6 +100,11 @@ impl Bases {
         Self { short: vec![OnceLock::new(); SHORT.min(most_primes + 1)], latest: Mutex::default() }
     }
 
+    /// At the most, once so many `different` ones have decoded a number.
+    pub(super) fn bytes(most_primes: usize, different: usize) -> f64 {
+        Products::bytes(most_primes) * different.min(LATEST) as f64
+    }
+
     pub(super) fn of(&self, primes: &[Modulus]) -> Arc<Basis> {
         let afresh = || Arc::new(Basis::new(primes, &Basis::default()));
         if let Some(short) = self.short.get(primes.len()) {

@@ -17,7 +17,7 @@ use super::basis::{Bases, Basis};
 use super::digit::{Digit, SCORE_ZERO, add};
 use super::transform::{self, Roots};
 use super::{Modulus, primes};
-use crate::census::{Measure, Tally};
+use crate::census::{Core, Measure, Tally};
 use crate::engine::cost;
 use crate::error::{Error, Result};
 
@@ -53,6 +53,25 @@ impl Size {
     }
 }
 
+/// Which counts by length are wanted.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted {
+    /// The longest length, and a bound on the count of any one up to that.
+    most: usize,
+    bits: f64,
+}
+
+impl Wanted {
+    pub(crate) fn new(core: &Core, most: usize) -> Self {
+        Self { most, bits: core.bits_per_length(most) }
+    }
+
+    /// How many primes they take at least, if all paths together have so many `bits`.
+    pub(crate) fn primes(self, bits: f64) -> usize {
+        cost::planes(self.bits.min(bits))
+    }
+}
+
 pub(crate) struct Coding {
     pub(crate) measure: Measure,
     pub(crate) moduli: Vec<Modulus>,
@@ -77,11 +96,10 @@ impl Coding {
         }
     }
 
-    /// For counts of so many `lengths`, `stride` apart. Up to the `most`, none has more `bits`. The
-    /// `moduli` are used if they are primes with the right roots of unity. `None` if too few primes
-    /// have them.
+    /// For counts of so many `lengths`, `stride` apart. The `moduli` are used if they are primes
+    /// with the right roots of unity. `None` if too few primes have them.
     pub(crate) fn by_length(
-        (most, bits): (usize, f64),
+        Wanted { most, bits }: Wanted,
         size: Size,
         moduli: &[u32],
         lengths: usize,
@@ -126,9 +144,9 @@ impl Coding {
     /// For a pick among so many `lengths`, a power of two apart. The parts of paths that it meets
     /// may have any length, so it keeps each modulo an odd number, which still tells whole paths
     /// apart. Counts that overflow are of parts that no wanted path has.
-    pub(crate) fn by_cyclic_length(most: (usize, f64), bits: f64, lengths: usize) -> Option<Self> {
+    pub(crate) fn by_cyclic_length(wanted: Wanted, bits: f64, lengths: usize) -> Option<Self> {
         let points = (lengths | 1..).step_by(2).find(|&size| transform::is_smooth(size))?;
-        Self::by_length(most, Size::Bits(bits), &[], points, 1)
+        Self::by_length(wanted, Size::Bits(bits), &[], points, 1)
     }
 
     fn with(measure: Measure, moduli: impl Iterator<Item = u32>, check: Check) -> Self {
@@ -151,6 +169,11 @@ impl Coding {
     /// Of the first so many moduli.
     pub(crate) fn basis(&self, moduli: usize) -> Arc<Basis> {
         self.bases.of(&self.moduli[..moduli])
+    }
+
+    /// What it holds to decode numbers of so many different lengths.
+    pub(crate) fn decoding_bytes(&self, lengths: usize) -> f64 {
+        Bases::bytes(self.moduli.len(), lengths)
     }
 
     pub(crate) fn modulus(&self, lane: usize) -> Modulus {
@@ -321,7 +344,14 @@ mod tests {
             let term = |index: usize| (1001 + 2 * index, BigUint::from(7_u8).pow(index as u32));
             let tally: Tally = (0..lengths).map(term).collect();
             for size in [Size::Bits(120.0), Size::Exactly(tally.count())] {
-                let coding = Coding::by_length((usize::MAX, 120.0), size, &[], lengths, 2).unwrap();
+                let coding = Coding::by_length(
+                    Wanted { most: usize::MAX, bits: 120.0 },
+                    size,
+                    &[],
+                    lengths,
+                    2,
+                )
+                .unwrap();
                 let mut digits = digits(&coding, &tally);
                 assert_eq!(coding.decode(&digits, 1001).unwrap(), tally);
                 digits[lengths / 2][0] ^= 4;

@@ -41,6 +41,10 @@ impl Products {
         Self { all, parts: Parts::Matrix(matrix) }
     }
 
+    pub(super) fn bytes(primes: usize) -> f64 {
+        (primes / 2 * primes.min(MOST_IN_MATRIX) / 2 * size_of::<u64>()) as f64
+    }
+
     /// With a digit for each of the same primes.
     pub(super) fn sum(&self, primes: &[Modulus], digits: &[u32]) -> BigUint {
         match &self.parts {

@@ -19,11 +19,13 @@ pub(super) const PRODUCTS_PER_FOLD: usize = 8;
 #[repr(transparent)]
 pub(super) struct Vector(pub(super) [u32; LANES]);
 
-/// Residues, and then scores if `PARTS` is 2. All zeros is no path.
+/// Residues, and then scores if `PARTS` is 2, or more residues if it is [`GANG`]. All zeros is no
+/// path.
 pub(super) type Value<const PARTS: usize> = [Vector; PARTS];
 
-/// A value of so many parts has residues in all of them, with the same moduli.
+/// So many chunks with the same moduli can run as one.
 pub(super) const GANG: usize = 4;
+const _: () = assert!(GANG > 2, "two parts are residues and scores");
 
 pub(super) const fn residue_parts(parts: usize) -> usize {
     if parts == GANG { GANG } else { 1 }

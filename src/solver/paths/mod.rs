@@ -5,6 +5,8 @@ mod scout;
 #[cfg(test)]
 mod tests;
 
+use std::time::Duration;
+
 use num_bigint::BigUint;
 
 use self::scout::Scout;
@@ -147,6 +149,7 @@ impl<'a> Paths<'a> {
                     Halt::Stalled => self.picked = self.scout.rescue(&mut self.walker)?,
                 }
             }
+            self.scout.first_due = Duration::MAX;
             let path = self.picked.last().unwrap_or(self.walker.path());
             if self.seen.as_mut().map_or(Ok(true), |seen| seen.is_new(path))? {
                 return Ok(true);

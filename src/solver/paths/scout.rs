@@ -8,7 +8,7 @@
 //! Most of that work would go into the very first path. Unless there is a range of lengths, one
 //! census finds that directly.
 //!
-//! A census gets as much time as has been lost so far. Where the maze cannot be counted, the
+//! A census gets about as much time as has been lost so far. Where the maze cannot be counted, the
 //! walker thus still has its share, and is helped in those corners that can.
 
 use std::time::{Duration, Instant};
@@ -76,15 +76,14 @@ impl<'a> Scout<'a> {
     /// Moves a stalled `walker` on, and returns the paths that it thereby misses, last first.
     #[cold]
     pub(super) fn rescue(&mut self, walker: &mut Walker) -> Result<Vec<Path>> {
-        if !walker.has_found
-            && self.lost >= self.first_due
+        let start = Instant::now();
+        if self.lost >= self.first_due
             && let Some(first) = self.first()?
         {
             walker.skip_past(&first);
             walker.allow(0);
             return Ok(vec![first]);
         }
-        let start = Instant::now();
         let mut whole =
             self.whole.take().unwrap_or_else(|| Rest::new(&self.solver, walker.length_bounds()));
         let missed = if self.lost >= self.heat_due.max(self.census_due) {
@@ -93,9 +92,6 @@ impl<'a> Scout<'a> {
             self.skip(&whole, walker)
         };
         self.whole = Some(whole);
-        if missed.as_ref().is_ok_and(|missed| !missed.is_empty()) {
-            self.first_due = Duration::MAX;
-        }
         self.lost += start.elapsed() + STEP.mul_f64(walker.patience as f64);
         missed
     }

@@ -1,7 +1,6 @@
 //! Listings whose walker stalls at every chance, and listings that fail.
 
 use std::ops::ControlFlow;
-use std::time::Duration;
 
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};

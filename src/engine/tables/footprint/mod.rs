@@ -137,7 +137,10 @@ impl<'a> Footprint<'a> {
         let below = step.below.filter(|_| frees_below && step.is_streamed());
         let below = below.map_or(Held::default(), |below| self.plane(&self.schedule.steps[below]));
         let reused = below.zip(self.plane(step), f64::min) * planes.saturating_sub(spread) as f64;
-        let trimming = self.plane(step) * self.lanes.trimmed(step).map_or(0, |_| planes) as f64;
+        let trimming = self.lanes.trimmed(step).map_or(Held::default(), |kept| {
+            self.plane(step) * planes as f64
+                + Held::workspace(4.0 * (kept * (planes + kept)) as f64)
+        });
         self.table(step) + trimming + self.widenings(step, planes) + workspace - reused
     }
 

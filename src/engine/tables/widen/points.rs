@@ -33,40 +33,36 @@ impl Widening {
     pub(crate) fn trimming(roots: &Roots, held: usize, span: Span, stride: usize) -> [Self; 2] {
         let (prime, points, kept) =
             (roots.prime, Points::new(roots, span, stride), span.lengths(stride));
+        let inverses = Vec::from_iter((0..held).map(|point| points.power(point, -1)));
         // The low coefficients of Πₘ (x/zᵐ − 1), over all the old points.
-        let mut all = vec![0; kept];
-        all[0] = prime.one;
-        for over in (0..held).map(|point| points.power(point, -1)) {
+        let mut product = vec![0; kept];
+        product[0] = prime.one;
+        for &inverse in &inverses {
             let mut below = 0;
-            for it in &mut all {
-                *it = prime.sub(prime.mul(std::mem::replace(&mut below, *it), over), *it);
+            for it in &mut product {
+                *it = prime.sub(prime.mul(std::mem::replace(&mut below, *it), inverse), *it);
             }
         }
         // Those of each point's own product follow by dividing its factor out.
-        let overs = Vec::from_iter((0..held).map(|point| points.power(point, -1)));
         let (mut own, mut interpolating) = (vec![0; held], Vec::with_capacity(kept * (held + 1)));
-        for all in all {
-            own.iter_mut()
-                .zip(&overs)
-                .for_each(|(own, &over)| *own = prime.sub(prime.mul(*own, over), all));
+        for coefficient in product {
+            for (own, &inverse) in own.iter_mut().zip(&inverses) {
+                *own = prime.sub(prime.mul(*own, inverse), coefficient);
+            }
             interpolating.extend(own.iter().chain([&0]));
         }
-        let powers = |point: usize| {
-            let base = points.power(point, 1);
-            let first = prime.lifted(points.shift(point));
-            std::iter::successors(Some(first), move |&it| Some(prime.mul(it, base)))
-                .take(kept)
-                .chain([0])
-        };
+        let mut evaluating = Vec::with_capacity(kept * (kept + 1));
+        for point in 0..kept {
+            let (first, base) = (prime.lifted(points.shift(point)), points.power(point, 1));
+            let powers = std::iter::successors(Some(first), |&it| Some(prime.mul(it, base)));
+            evaluating.extend(powers.take(kept).chain([0]));
+        }
         let matrix = |old: Vec<Source>, factors| {
             let target = |row| Target { prime, first: row * (old.len() + 1), scale: None };
             Self { new: (0..kept).map(target).collect(), old, factors }
         };
         let coefficients = (0..kept).map(|_| Source { prime, scale: prime.one, reciprocal: 0 });
-        [
-            matrix(points.sources(held), interpolating),
-            matrix(coefficients.collect(), (0..kept).flat_map(powers).collect()),
-        ]
+        [matrix(points.sources(held), interpolating), matrix(coefficients.collect(), evaluating)]
     }
 }
 
