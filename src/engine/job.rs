@@ -18,7 +18,7 @@ use crate::resources::Resources;
 /// A lane's root of unity and its total, on the way to a tally.
 pub(super) const BYTES_PER_LANE: f64 = 32.0;
 
-/// Trimmed tables cost about as much as if no path were more than so many times too long.
+/// Trimmed tables cost about as much as if the longest path were so many times the bound.
 const TRIMMED_SPAN: usize = 3;
 
 /// No core with fewer edges has large tables.
@@ -108,14 +108,9 @@ impl<'a> Preparer<'a> {
         let coding = match self.measure {
             Measure::UpTo(most) => {
                 let lengths = core.length_bound() / stride + 1;
-                Coding::by_length(
-                    Wanted::new(core, most),
-                    Size::Bits(bits),
-                    self.moduli,
-                    lengths,
-                    stride,
-                )
-                .ok_or_else(|| self.out_of_reach())?
+                let (wanted, size) = (Wanted::new(core, most), Size::Bits(bits));
+                Coding::by_length(wanted, size, self.moduli, lengths, stride)
+                    .ok_or_else(|| self.out_of_reach())?
             }
             measure => Coding::new(measure, bits, self.moduli),
         };
@@ -241,12 +236,9 @@ impl<'a> Preparer<'a> {
             Measure::Count => 1.0,
             Measure::Shortest | Measure::Longest => 2.0,
             Measure::UpTo(most) => {
-                let most = if goal == Goal::Total {
-                    most.saturating_mul(TRIMMED_SPAN)
-                } else {
-                    usize::MAX
-                };
-                core.length_bound().min(most) as f64 / core.length_stride() as f64
+                let trimmed = (goal == Goal::Total).then(|| most.saturating_mul(TRIMMED_SPAN));
+                let longest = core.length_bound().min(trimmed.unwrap_or(usize::MAX));
+                longest as f64 / core.length_stride() as f64
             }
         }
     }

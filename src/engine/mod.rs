@@ -92,8 +92,8 @@ impl<'a> Engine<'a> {
 impl CoreCensus for Engine<'_> {
     fn totals(&self, cores: &[Core]) -> Result<Vec<Tally>> {
         let total = |_, job: &Job| {
-            job.coding
-                .decode(&self.preparer.task(job).total(&job.passes, &|_, _| ())?, job.shortest)
+            let digits = self.preparer.task(job).total(&job.passes, &|_, _| ())?;
+            job.coding.decode(&digits, job.shortest)
         };
         Ok(self
             .run(cores, Goal::Total, total)?

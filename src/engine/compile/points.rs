@@ -87,7 +87,7 @@ impl Schedule {
                 shortest as isize + excess - self.closing.rebate as isize - extremes[rest].lowest;
         }
         for (index, step) in steps.iter().enumerate().rev() {
-            // With an entry's shortest way in its place, a path is still no shorter than the shortest.
+            // With an entry's shortest way in its place, a path is still at least the shortest.
             useful[index] = useful[index].min(extremes[index].highest_shortest + excess);
             let above_bound = |input: usize| extremes[input].lowest - steps[input].bound.lowest;
             let least = step.bound.lowest + step.inputs().map(above_bound).sum::<isize>();

@@ -86,7 +86,7 @@ impl<'a, 'g> Forest<'a, 'g> {
         for stretches in halves {
             let mut tops = Vec::new();
             for leaves in stretches {
-                // A stretch with an end goes on from all before it, so that a root can part the ends.
+                // A stretch with an end goes on from all before it, so a root can part the ends.
                 if leaves.iter().any(|leaf| pendants.contains(leaf)) {
                     tops = self.join_greedily(tops)?;
                 } else {

@@ -1,4 +1,4 @@
-//! Gives a table the number of planes that its reader needs.
+//! Gives a table the number of planes that its reader needs, or that its useful lengths do.
 
 use std::sync::Arc;
 

@@ -143,6 +143,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     }
 }
 
+/// Puts the values of several chunks together, as the parts of wider ones.
 fn side_by_side<const PARTS: usize, const WIDTH: usize>(
     lists: impl Iterator<Item = Vec<Value<PARTS>>>,
 ) -> Vec<Value<WIDTH>> {

@@ -52,8 +52,8 @@ impl Task<'_> {
     pub(crate) fn derivatives(&self, passes: &Passes) -> Result<Vec<Vec<Digit>>> {
         let mut all = vec![Vec::new(); self.core.edges.len() + self.core.vertices.len()];
         let run = |index: usize, programs: &Programs| {
-            with_pass!(self, passes.lanes[index], programs, |pass| pass
-                .derivatives(&passes.segments))
+            let lanes = &passes.lanes[index];
+            with_pass!(self, lanes, programs, |pass| pass.derivatives(&passes.segments))
         };
         self.run(passes, run, |some| {
             all.iter_mut().zip(some).for_each(|(all, some)| all.extend(some))

@@ -1,8 +1,8 @@
 //! More primes.
 //!
-//! With the digits yᵢ of a [`Basis`], a number is Σ yᵢ·M/pᵢ − v·M, where v is the
-//! whole part of Σ yᵢ/pᵢ. That sum may be too high by 2⁻¹⁸ for each prime, as the number stays
-//! further below M than that. The rest holds modulo any new prime.
+//! With the digits yᵢ of a [`Basis`], a number is Σ yᵢ·M/pᵢ − v·M, where v is the whole part of
+//! Σ yᵢ/pᵢ. That sum may be too high by 2⁻¹⁸ for each prime, as the number stays further below M
+//! than that. The rest holds modulo any new prime.
 
 use super::{PRECISION, Source, Target, Widening};
 use crate::engine::numbers::{Basis, Modulus};
