@@ -87,6 +87,7 @@ impl Cutter<'_> {
     fn for_total(&self) -> Passes {
         let pays = |lanes: &Lanes| {
             lanes.growth == Growth::Primes
+                || self.schedule.steps.iter().any(|step| lanes.trimmed(step).is_some())
                 || self.is_lean(lanes)
                 || self.seconds(lanes) < 0.8 * self.seconds(&Lanes::fixed(lanes.range.clone()))
         };
