@@ -170,18 +170,20 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Skips every path up to this one, which must have a move.
-    pub(crate) fn skip_past(&mut self, path: &Path) {
+    /// Goes on from the first path that does not sort before this `prefix`.
+    pub(crate) fn skip_to(&mut self, prefix: &[Move]) {
         self.start();
-        for &step in &path.moves {
+        for &step in prefix {
             let frame = self.stack.last_mut().expect("the head has a frame");
-            frame.untried.find(|&tried| tried == step);
+            frame.untried = frame.untried.filter(|&untried| untried >= step).collect();
             let (visit, next) = (frame.visit, self.head.wrapping_add(self.strides[step as usize]));
-            if next != self.dst {
-                self.path.moves.push(step);
-                let (onward, visit) = self.look_ahead([self.head, next], step, visit);
-                self.enter::<true>(next, onward, visit);
+            if !frame.untried.contains(step) || next == self.dst || self.visited[next] {
+                return;
             }
+            frame.untried.next();
+            self.path.moves.push(step);
+            let (onward, visit) = self.look_ahead([self.head, next], step, visit);
+            self.enter::<true>(next, onward, visit);
         }
     }
 

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Rank, Tally, bits_of_length};
 use crate::error::Result;
-use crate::model::{Cell, Move};
+use crate::model::Cell;
 
 /// A plane graph with two ends. It has no cut vertex, no loop and no parallel edges, and every
 /// vertex but the ends has three or four edges.
@@ -109,19 +109,12 @@ pub(crate) type Trail = Vec<u32>;
 /// Gives the trails of some routes through the core with this index.
 pub(crate) type Unfold<'a> = &'a (dyn Fn(usize, Vec<EdgeRanks>) -> Result<Vec<Trail>> + Sync);
 
-/// For a core, an edge and one of its vertices: how the first way along it from there begins.
-pub(crate) type Opening<'a> = &'a (dyn Fn(usize, u32, u32) -> Option<Move> + Sync);
-
 /// Answers for cores what a [`super::Census`] answers for mazes, under the same measure.
 pub(crate) trait CoreCensus: Sync {
     /// For each core, its paths from end to end.
     fn totals(&self, cores: &[Core]) -> Result<Vec<Tally>>;
 
     fn derivatives(&self, cores: &[Core]) -> Result<Vec<Derivatives>>;
-
-    /// For each core, the edges of the path that sorts first, in order; `None` if one has no path.
-    /// The measure must keep just one length.
-    fn first_routes(&self, cores: &[Core], opening: Opening) -> Result<Option<Vec<Vec<u32>>>>;
 
     /// Fails if `pick` would not fit, which is worth knowing before waiting for the totals.
     fn prepare_to_pick(&self, _cores: &[Core]) -> Result<()> {

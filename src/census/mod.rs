@@ -2,6 +2,7 @@
 
 mod core;
 mod effort;
+mod guide;
 mod tally;
 
 use std::ops::RangeInclusive;
@@ -9,9 +10,10 @@ use std::ops::RangeInclusive;
 use num_bigint::BigUint;
 
 pub(crate) use self::core::{
-    Core, CoreCensus, Derivatives, Edge, EdgeRanks, Opening, Trail, Unfold, Vertex,
+    Core, CoreCensus, Derivatives, Edge, EdgeRanks, Trail, Unfold, Vertex,
 };
 pub(crate) use effort::{ANY_SMALL_MODULUS, SECONDS_PER_NUMBER, bits_of_length, product_seconds};
+pub(crate) use guide::{Crossing, Guide, Guides, Reach};
 pub(crate) use tally::{Measure, Rank, Tally};
 
 use crate::error::Result;
@@ -24,11 +26,6 @@ pub(crate) trait Census {
     /// For each cell, row by row, how many of the total's paths with one of these `lengths` visit
     /// it.
     fn heat(&self, lengths: RangeInclusive<usize>) -> Result<Vec<BigUint>>;
-
-    /// The path of the total that sorts first, if there is one and this census can tell.
-    fn first(&self) -> Result<Option<Path>> {
-        Ok(None)
-    }
 
     /// Fails if picking so many paths would not fit, which is worth knowing before the total.
     fn prepare_to_pick(&self, _paths: usize) -> Result<()> {

@@ -136,8 +136,8 @@ impl Work {
     /// How many times as long as a step it takes to find its derivatives, and to pick paths in it.
     pub(super) const DERIVE: f64 = 4.0;
     pub(super) const PICK: f64 = 1.5;
-    /// The same for the first path, which comes back to a step at each choice that it makes there.
-    pub(super) const FIRST: f64 = 20.0;
+    /// The same to guide a walk, which comes back to a step at each choice that it makes there.
+    pub(super) const GUIDE: f64 = 20.0;
 
     pub(super) fn of_join(one: &Extent, other: &Extent, union: &Extent) -> Self {
         let claim = |side: &Extent| {

@@ -164,7 +164,7 @@ impl<'a> Preparer<'a> {
             (_, Goal::Total, Some(given)) => Tariff::of_fixed(given as f64),
             // On the way back, every table has all lanes.
             (_, Goal::Derivatives, _) => Tariff::of_fixed(primes as f64),
-            (_, Goal::First, _) => Tariff::of_fixed(1.0),
+            (_, Goal::Guide { .. }, _) => Tariff::of_fixed(1.0),
             (_, Goal::Pick { .. }, _) => Tariff::of_picks(),
         };
         let tariff = if self.measure.is_best() { tariff.times(lanes) } else { tariff };
@@ -193,7 +193,7 @@ impl<'a> Preparer<'a> {
             (Goal::Total, _) => Purpose::Lengths,
             (Goal::Derivatives, Measure::Count) => Purpose::Heat,
             (Goal::Derivatives, _) => Purpose::Derivatives,
-            (Goal::First, _) => Purpose::First,
+            (Goal::Guide { .. }, _) => Purpose::Guide,
             (Goal::Pick { .. }, _) => Purpose::Pick,
         };
         let schedule =

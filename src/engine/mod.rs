@@ -6,6 +6,7 @@
 
 mod compile;
 mod cost;
+mod guides;
 mod job;
 mod numbers;
 mod patterns;
@@ -14,11 +15,11 @@ mod shape;
 mod survey;
 mod tables;
 
+pub(crate) use guides::Scores;
 pub(crate) use numbers::{MODULUS_LIMIT, primes};
 
 use crate::census::{
-    ANY_SMALL_MODULUS, Core, CoreCensus, Derivatives, Edge, Forecast, Measure, Opening, Rank,
-    Tally, Trail, Unfold,
+    Core, CoreCensus, Derivatives, Edge, Forecast, Measure, Rank, Tally, Trail, Unfold,
 };
 use crate::error::{Error, Result};
 use crate::resources::Resources;
@@ -41,22 +42,27 @@ impl<'a> Engine<'a> {
         Self { preparer: Preparer::new(measure, moduli, resources), resources }
     }
 
-    /// Prepares all cores, and if they fit runs each by its index. One with no path gives `None`.
+    /// Announces a job for each core, if they all fit. One with no path may give `None`.
+    fn prepare<'c>(&self, cores: &'c [Core], goal: Goal) -> Result<Vec<Option<Job<'c>>>> {
+        let Self { preparer, resources } = self;
+        let jobs = resources.with_threads_that_fit(|| {
+            let jobs = resources
+                .prelude(|| preparer.for_each(cores, goal, |core| preparer.job(core, goal)))?;
+            resources.afford(needs(&jobs).0).map(|()| jobs)
+        })?;
+        resources.expect_shared(needs(&jobs).1);
+        Ok(jobs)
+    }
+
+    /// Runs each core's job, with its index.
     fn run<R: Send>(
         &self,
         cores: &[Core],
         goal: Goal,
         work: impl Fn(usize, &Job) -> Result<R> + Send + Sync,
     ) -> Result<Vec<Option<R>>> {
-        let Self { preparer, resources } = self;
-        let (jobs, most_bytes) = resources.with_threads_that_fit(|| {
-            let jobs = resources
-                .prelude(|| preparer.for_each(cores, goal, |core| preparer.job(core, goal)))?;
-            let most_bytes = jobs.iter().flatten().map(|job| job.passes.bytes).fold(0.0, f64::max);
-            resources.afford(most_bytes).map(|()| (jobs, most_bytes))
-        })?;
-        let seconds = jobs.iter().flatten().map(|job| job.passes.seconds).sum();
-        resources.expect_shared(seconds);
+        let (Self { preparer, resources }, jobs) = (self, self.prepare(cores, goal)?);
+        let (most_bytes, seconds) = needs(&jobs);
         let threads = resources.threads_for(seconds);
         let at_once = threads > 1
             && most_bytes - preparer.least_bytes() < SMALL_TASKS
@@ -89,6 +95,12 @@ impl<'a> Engine<'a> {
     }
 }
 
+/// The bytes of the largest, and the seconds of all.
+fn needs(jobs: &[Option<Job>]) -> (f64, f64) {
+    let passes = jobs.iter().flatten().map(|job| &job.passes);
+    passes.fold((0.0, 0.0), |(bytes, seconds), it| (it.bytes.max(bytes), seconds + it.seconds))
+}
+
 impl CoreCensus for Engine<'_> {
     fn totals(&self, cores: &[Core]) -> Result<Vec<Tally>> {
         let total = |_, job: &Job| {
@@ -113,17 +125,6 @@ impl CoreCensus for Engine<'_> {
             .zip(cores)
             .map(|(it, core)| it.unwrap_or_else(|| of_no_path(core)))
             .collect())
-    }
-
-    fn first_routes(&self, cores: &[Core], opening: Opening) -> Result<Option<Vec<Vec<u32>>>> {
-        // A residue may be zero by chance, but a score only if there is no path.
-        let measure = Some(self.preparer.measure).filter(|it| it.is_best());
-        let engine =
-            Self::new(measure.unwrap_or(Measure::Longest), ANY_SMALL_MODULUS, self.resources);
-        let routes = engine.run(cores, Goal::First, |core, job| {
-            engine.preparer.task(job).first(&job.passes, |edge, vertex| opening(core, edge, vertex))
-        })?;
-        Ok(routes.into_iter().map(Option::flatten).collect())
     }
 
     fn prepare_to_pick(&self, cores: &[Core]) -> Result<()> {

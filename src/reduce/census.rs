@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 
-use super::{Outline, Pulse, Reduction, first, heat, pick};
-use crate::census::{Census, CoreCensus, Forecast, Measure, Rank, Tally};
+use super::{Outline, Pulse, Reduction, heat, pick};
+use crate::census::{Census, CoreCensus, Forecast, Rank, Tally};
 use crate::error::Result;
 use crate::model::Path;
 use crate::resources::PROCESS_BYTES;
@@ -49,17 +49,6 @@ impl Census for Reduced<'_> {
     fn heat(&self, lengths: RangeInclusive<usize>) -> Result<Vec<BigUint>> {
         self.reduction.resources.afford(self.reduction.cost.heat_bytes())?;
         heat::of_cells(self.reduction, self.engine, lengths)
-    }
-
-    fn first(&self) -> Result<Option<Path>> {
-        let Reduction { outline, measure, cost, resources, .. } = self.reduction;
-        if let Measure::UpTo(_) = measure {
-            return Ok(None);
-        }
-        let bytes = cost.pick_bytes(1) + (first::BYTES_PER_PART * outline.parts.len()) as f64;
-        resources.afford(bytes)?;
-        resources.hold(PROCESS_BYTES + bytes);
-        first::path(self.reduction, self.engine)
     }
 
     fn prepare_to_pick(&self, paths: usize) -> Result<()> {

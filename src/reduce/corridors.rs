@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::grid::Grid;
+use super::grid::{Grid, Junctions};
 use super::{Leaf, Part, PartId, Parts, Pulse};
 use crate::error::Result;
 use crate::model::{Cell, Move, Path};
@@ -10,17 +10,10 @@ use crate::model::{Cell, Move, Path};
 /// The junctions at a corridor's two ends, and its place among all moves.
 type Stretch = ([u32; 2], Range<u32>);
 
-/// One end of a part, and the move with which its first path from there begins.
-#[derive(Clone, Copy)]
-pub(super) struct Gate {
-    pub(super) junction: u32,
-    pub(super) opening: Option<Move>,
-}
-
 pub(super) struct Corridors {
     start: Cell,
     first_junction: u32,
-    pub(super) junctions: usize,
+    pub(super) junctions: Junctions,
     /// For each part that is a corridor.
     stretches: Vec<Stretch>,
     moves: Vec<Move>,
@@ -45,20 +38,21 @@ impl Corridors {
         Ok(Self {
             start: grid.maze.cell(grid.ends[0]),
             first_junction: junctions.number_of(grid.ends[0]),
-            junctions: junctions.count,
+            junctions,
             stretches,
             moves,
         })
     }
 
-    pub(super) fn gates(&self, corridor: PartId) -> [Gate; 2] {
-        let ([from, to], stretch) = self.stretches[corridor as usize].clone();
+    pub(super) fn ends(&self, corridor: PartId) -> [u32; 2] {
+        self.stretches[corridor as usize].0
+    }
+
+    /// The first move into a corridor from one of its ends.
+    pub(super) fn opening(&self, junction: u32, corridor: PartId) -> Option<Move> {
+        let ([from, _], stretch) = &self.stretches[corridor as usize];
         let moves = &self.moves[stretch.start as usize..stretch.end as usize];
-        let back = moves.last().map(|step| step.opposite());
-        [
-            Gate { junction: from, opening: moves.first().copied() },
-            Gate { junction: to, opening: back },
-        ]
+        if *from == junction { moves.first().copied() } else { Some(moves.last()?.opposite()) }
     }
 
     /// The path through these corridors, which come in any order and direction. Each junction's

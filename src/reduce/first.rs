@@ -1,92 +1,139 @@
-//! The path that sorts first. No path through a part begins another, so it is the first through
-//! each part that it crosses, and between parallel parts their opening moves decide.
+//! Leads to the first path of some lengths, in sorted order.
+//!
+//! No path through a part begins another, so the walk takes the first move that may still fit,
+//! judging by the shortest and the longest ways on. It never turns back. If a length between those
+//! is missing it may come to a stop, but even then it has passed no path that fits.
 
-use super::corridors::{Corridors, Gate};
-use super::{Join, Leaf, Part, PartId, Pulse, Reduction};
-use crate::census::{CoreCensus, Tally};
+use smallvec::SmallVec;
+
+use super::corridors::Corridors;
+use super::signs::{self, Signs};
+use super::{Join, Leaf, Outline, Part, PartId, Pulse, Reduction};
+use crate::census::{Guide, Guides, Reach};
 use crate::error::Result;
-use crate::model::{Cell, Path};
+use crate::model::Move;
+use crate::resources::PROCESS_BYTES;
 
-pub(super) const BYTES_PER_PART: usize = size_of::<[Gate; 2]>();
-
-/// The measure must keep just one length.
-pub(super) fn path(reduction: &Reduction, engine: &dyn CoreCensus) -> Result<Option<Path>> {
-    let Reduction { grid, outline, resources, .. } = reduction;
-    let pulse = &mut Pulse::new(resources);
-    let (corridors, junctions) =
-        (Corridors::new(grid, &outline.parts, pulse)?, grid.junctions(pulse)?);
-    let junction_at = |cell: Cell| junctions.number_of(grid.maze.index(cell));
-    let junction =
-        |core: usize, vertex: u32| junction_at(outline.cores[core].vertices[vertex as usize].cell);
-    // A core is in no parallel part, so its length decides nothing.
-    let ways = reduction.ways_of_parts(&vec![Tally::one(); outline.cores.len()], pulse)?;
-    let length = |part: PartId| ways[part as usize].terms().first().map(|term| term.0);
-    let best_of = |whole: PartId, parts: [PartId; 2]| {
-        parts.into_iter().filter(move |&part| length(part) == length(whole))
-    };
-
-    // Each part comes after those that it joins.
-    let mut gates = Gates(Vec::with_capacity(outline.parts.len()));
-    for part in 0..outline.parts.len() as PartId {
-        pulse.beat(1)?;
-        gates.0.push(match outline.parts.get(part) {
-            Part::Leaf(Leaf::Corridor(_)) => corridors.gates(part),
-            Part::Leaf(Leaf::Core(core)) => outline.cores[core as usize]
-                .ends
-                .map(|end| Gate { junction: junction(core as usize, end), opening: None }),
-            Part::Leaf(Leaf::Impasse) => return Ok(None),
-            Part::Join(Join::Series, parts) => gates.outer(parts),
-            Part::Join(Join::Parallel, parts) => gates.0[parts[0] as usize].map(|gate| {
-                let gates = best_of(part, parts).map(|part| gates.from(gate.junction, part)[0]);
-                gates.min_by_key(|gate| gate.opening).unwrap_or(gate)
-            }),
-        });
-    }
-
-    let opening = |core: usize, edge: u32, vertex: u32| {
-        gates.from(junction(core, vertex), outline.edge_parts[core][edge as usize])[0].opening
-    };
-    let Some(routes) = engine.first_routes(&outline.cores, &opening)? else { return Ok(None) };
-    let (mut pending, mut trail) = (vec![outline.root], Vec::new());
-    let mut here = junctions.number_of(grid.ends[0]);
-    while let Some(part) = pending.pop() {
-        pulse.beat(1)?;
-        match outline.parts.get(part) {
-            Part::Leaf(Leaf::Core(core)) => {
-                let (parts, route) = (&outline.edge_parts[core as usize], &routes[core as usize]);
-                pending.extend(route.iter().rev().map(|&edge| parts[edge as usize]));
-            }
-            Part::Leaf(_) => {
-                here = gates.from(here, part)[1].junction;
-                trail.push(part);
-            }
-            Part::Join(Join::Series, [one, other]) => {
-                let is_next = gates.from(here, one)[0].junction == here;
-                pending.extend(if is_next { [other, one] } else { [one, other] });
-            }
-            Part::Join(Join::Parallel, parts) => {
-                let opening = |&part: &PartId| gates.from(here, part)[0].opening;
-                pending.extend(best_of(part, parts).min_by_key(opening));
-            }
+impl Reduction<'_> {
+    /// Moves from the source, before which no path of these `lengths` sorts.
+    pub(crate) fn lead(self, lengths: Reach, guides: &dyn Guides) -> Result<Vec<Move>> {
+        if self.is_impasse() {
+            return Ok(Vec::new());
         }
+        let Self { grid, mut outline, cost, resources, .. } = self;
+        let bytes = cost.pick_bytes(1) + (Signs::BYTES_PER_PART * outline.parts.len()) as f64;
+        resources.afford(bytes)?;
+        resources.hold(PROCESS_BYTES + bytes);
+        let (mut pulse, bounds) =
+            (Pulse::new(&resources), [lengths, Reach::new(0, cost.open_cells)]);
+        let Some(reaches) = signs::reaches(&mut outline, bounds, guides, &mut pulse)? else {
+            return Ok(Vec::new());
+        };
+        let (outline, parts) = (&outline, &outline.parts);
+        let corridors = &Corridors::new(&grid, parts, &mut pulse)?;
+        let ends = signs::ends(grid.maze, outline, corridors, &mut pulse)?;
+        let signs = &Signs { parts, corridors, ends, reaches };
+        let here = corridors.junctions.number_of(grid.ends[0]);
+        let mut walk = Walk { outline, signs, guides, pulse, here, moves: 0, trail: Vec::new() };
+        walk.follow(outline.root, lengths)?;
+        Ok(corridors.path(walk.trail.iter(), &mut vec![0; corridors.junctions.count]).moves)
     }
-    Ok(Some(corridors.path(trail.iter(), &mut vec![0; corridors.junctions])))
 }
 
-/// The two of each part.
-struct Gates(Vec<[Gate; 2]>);
+struct Walk<'r> {
+    outline: &'r Outline,
+    signs: &'r Signs<'r>,
+    guides: &'r dyn Guides,
+    pulse: Pulse<'r>,
+    /// The junction that it has reached, by so many moves along these corridors.
+    here: u32,
+    moves: i64,
+    trail: Vec<PartId>,
+}
 
-impl Gates {
-    /// That at the junction first, if the part has one there.
-    fn from(&self, junction: u32, part: PartId) -> [Gate; 2] {
-        let [one, other] = self.0[part as usize];
-        if other.junction == junction { [other, one] } else { [one, other] }
+impl Walk<'_> {
+    /// Goes through a part that must have one of these `lengths`. Returns whether it got through.
+    fn follow(&mut self, top: PartId, lengths: Reach) -> Result<bool> {
+        let Self { outline, signs, guides, .. } = *self;
+        let mut pending = vec![(top, lengths.then(Reach::exactly(self.moves)))];
+        while let Some((part, until)) = pending.pop() {
+            self.pulse.beat(1)?;
+            let reach = signs.reaches[part as usize];
+            let lengths = until.beside(Reach::exactly(self.moves));
+            match outline.parts.get(part) {
+                _ if !reach.meets(lengths) => return Ok(false),
+                Part::Leaf(Leaf::Core(core)) => {
+                    let core = core as usize;
+                    let cross = &mut |guide: &mut dyn Guide| self.cross(core, guide);
+                    if !guides.guide(&outline.cores[core], lengths.binding(reach), cross)? {
+                        return Ok(false);
+                    }
+                }
+                Part::Leaf(_) => {
+                    self.here = signs.beyond(self.here, part);
+                    self.moves += reach.least;
+                    self.trail.push(part);
+                }
+                Part::Join(Join::Series, parts) => {
+                    pending.extend(signs.legs(self.here, parts, until))
+                }
+                Part::Join(Join::Parallel, parts) => {
+                    let way = |part| Some((signs.opening(self.here, part, lengths)?, part));
+                    let Some((_, first)) = parts.into_iter().filter_map(way).min() else {
+                        return Ok(false);
+                    };
+                    pending.push((first, until));
+                }
+            }
+        }
+        Ok(true)
     }
 
-    /// Of two parts in series.
-    fn outer(&self, [one, other]: [PartId; 2]) -> [Gate; 2] {
-        let is_shared = |gate: &Gate| self.from(gate.junction, other)[0].junction == gate.junction;
-        let shared = self.0[one as usize].into_iter().find(is_shared).expect("they meet");
-        [one, other].map(|part| self.from(shared.junction, part)[1])
+    /// The same for the core with this index.
+    fn cross(&mut self, index: usize, guide: &mut dyn Guide) -> Result<bool> {
+        let (core, parts) = (&self.outline.cores[index], &self.outline.edge_parts[index]);
+        let (mut vertex, mut entrance) = (core.ends[0], None);
+        while vertex != core.ends[1] {
+            let mut exits = core.vertices[vertex as usize].edges.clone();
+            exits.retain(|exit| Some(*exit) != entrance);
+            let Some((edge, room)) = self.first_exit(&exits, parts, guide)? else {
+                return Ok(false);
+            };
+            exits.into_iter().filter(|&exit| exit != edge).for_each(|exit| guide.close(exit));
+            let before = self.moves;
+            if !self.follow(parts[edge as usize], room)? {
+                return Ok(false);
+            }
+            guide.take(edge, self.moves - before);
+            let [one, other] = core.edges[edge as usize].vertices;
+            (vertex, entrance) = (vertex ^ one ^ other, Some(edge));
+        }
+        Ok(true)
+    }
+
+    /// The edge with the first move that may fit, and the lengths that it may have. Each question
+    /// to the guide costs some tables, so it asks as few as it can.
+    fn first_exit(
+        &self,
+        exits: &[u32],
+        parts: &[PartId],
+        guide: &mut dyn Guide,
+    ) -> Result<Option<(u32, Reach)>> {
+        let opening = |edge: u32, room| self.signs.opening(self.here, parts[edge as usize], room);
+        let open = exits.iter().filter(|&&edge| guide.may_take(edge));
+        let mut exits: SmallVec<[_; 4]> = open.map(|&it| (opening(it, Reach::ANY), it)).collect();
+        exits.sort_unstable();
+        let mut first: Option<(Move, u32, Reach)> = None;
+        for (place, &(earliest, edge)) in exits.iter().enumerate() {
+            let reach = self.signs.reaches[parts[edge as usize] as usize];
+            let room = match first {
+                Some((step, ..)) if Some(step) < earliest => break,
+                None if place + 1 == exits.len() && reach.least == reach.most => Some(reach),
+                _ => guide.room(edge)?,
+            };
+            let way = room.and_then(|room| Some((opening(edge, room)?, edge, room)));
+            first = first.into_iter().chain(way).min_by_key(|way| way.0);
+        }
+        Ok(first.map(|(_, edge, room)| (edge, room)))
     }
 }

@@ -32,6 +32,7 @@ mod merge;
 mod parts;
 mod pick;
 mod pulse;
+mod signs;
 #[cfg(test)]
 mod tests;
 

@@ -52,7 +52,7 @@ pub(super) fn paths(
 
     let corridors = Corridors::new(grid, &outline.parts, pulse)?;
     let shares = resources.map((0..paths).step_by(share).collect(), true, |first| {
-        let (mut links, pulse) = (vec![0; corridors.junctions], &mut Pulse::new(resources));
+        let (mut links, pulse) = (vec![0; corridors.junctions.count], &mut Pulse::new(resources));
         let whole = |index: usize| {
             let path = corridors.path(trails.iter().flat_map(|trails| &trails[index]), &mut links);
             pulse.beat(path.moves.len()).map(|()| path)

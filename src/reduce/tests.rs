@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::census::{
-    Census, Core, CoreCensus, Derivatives, EdgeRanks, Forecast, Opening, Rank, Trail, Unfold,
+    Census, Core, CoreCensus, Derivatives, EdgeRanks, Forecast, Rank, Trail, Unfold,
 };
 use crate::error::Error;
 use crate::model::{Cell, Path};
@@ -90,21 +90,6 @@ impl CoreCensus for Lister {
         Ok(cores.iter().map(|core| self.derivatives_of(core)).collect())
     }
 
-    fn first_routes(&self, cores: &[Core], opening: Opening) -> Result<Option<Vec<Vec<u32>>>> {
-        let first = |(index, (core, total)): (usize, (&Core, Tally))| {
-            let is_best =
-                |route: &Vec<u32>| total.count_of(self.product(core, route).terms()[0].0).is_some();
-            let openings = |route: &Vec<u32>| {
-                let leave = |here: &mut u32, &edge: &u32| {
-                    Some(opening(index, edge, std::mem::replace(here, across(core, edge, *here))))
-                };
-                Vec::from_iter(route.iter().scan(core.ends[0], leave))
-            };
-            Self::routes(core).into_iter().filter(is_best).min_by_key(openings)
-        };
-        Ok(cores.iter().zip(self.totals(cores)?).enumerate().map(first).collect())
-    }
-
     fn pick(
         &self,
         cores: &[Core],
@@ -181,7 +166,7 @@ fn reduce<'a>(maze: &'a Maze, question: &Question, measure: Measure) -> Reductio
 }
 
 #[test]
-fn totals_heat_picks_and_first_paths_agree_with_brute_force() {
+fn totals_heat_and_picks_agree_with_brute_force() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let (mut with_core, mut with_cores) = (0, 0);
     for _ in 0..3000 {
@@ -209,8 +194,6 @@ fn totals_heat_picks_and_first_paths_agree_with_brute_force() {
             let picked = census.pick(ranks.clone().collect()).unwrap();
             assert!(picked.iter().map(length).eq(ranks.map(|rank| rank.length)), "{case}");
             assert_eq!(BTreeSet::from_iter(&picked), counted.clone().collect(), "{case}");
-            let first = counted.clone().next().filter(|_| !matches!(measure, Measure::UpTo(_)));
-            assert_eq!(census.first().unwrap().as_ref(), first, "{case}");
 
             let least = if let Measure::UpTo(_) = measure { random.random_range(0..12) } else { 0 };
             let lengths = least..=least + random.random_range(0..40);

@@ -231,7 +231,7 @@ impl Lowering<'_> {
             work,
         };
         let [first, second] = tables.map(|table| &self.nodes[table]);
-        let are_twins = first.original == second.original && self.purpose != Purpose::First;
+        let are_twins = first.original == second.original && self.purpose != Purpose::Guide;
         if are_twins && closing.treats_sides_alike(first.shape.slots.len()) {
             (closing.tables, closing.is_symmetric) = ([tables[0]; 2], true);
             if !self.purpose.is_total() {

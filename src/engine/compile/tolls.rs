@@ -26,7 +26,7 @@ pub(crate) enum Purpose {
     /// The derivatives under any measure: every edge has a weight of its own.
     Derivatives,
     /// The same, where weights change, so that no half serves for the other.
-    First,
+    Guide,
     /// Paths from ranks: so has every edge that does not follow from the others.
     Pick,
 }
@@ -42,7 +42,7 @@ impl Purpose {
         match self {
             Self::Count | Self::Lengths => 1.0,
             Self::Heat => 2.5,
-            Self::Derivatives | Self::First => 4.0,
+            Self::Derivatives | Self::Guide => 4.0,
             Self::Pick => 5.0,
         }
     }
@@ -113,7 +113,7 @@ impl Tolls {
         match self.purpose {
             Purpose::Count | Purpose::Lengths => !self.weighs_one(edge),
             Purpose::Heat => !edge.is_one_move || self.discount(edge) < 2,
-            Purpose::Derivatives | Purpose::First | Purpose::Pick => true,
+            Purpose::Derivatives | Purpose::Guide | Purpose::Pick => true,
         }
     }
 

@@ -26,7 +26,7 @@ const ROOMY: f64 = 5e8;
 pub(crate) enum Goal {
     Total,
     Derivatives,
-    First,
+    Guide { sides: usize },
     Pick { paths: usize },
 }
 
@@ -67,7 +67,7 @@ impl Passes {
         match goal {
             Goal::Total => cutter.for_total(),
             Goal::Derivatives => cutter.for_derivatives(core.edges.len()),
-            Goal::First => cutter.for_first(),
+            Goal::Guide { .. } => cutter.passes(vec![Lanes::fixed(0..1)], 1),
             Goal::Pick { paths } => cutter.for_pick(paths, core.vertices.len()),
         }
     }
@@ -137,15 +137,6 @@ impl Cutter<'_> {
         )
     }
 
-    /// One lane has the scores. Steps run again and again, so all is kept: their tables, their
-    /// adjoints, and programs for both ways.
-    fn for_first(mut self) -> Passes {
-        let lanes = Lanes::fixed(0..1);
-        let footprint = Footprint::new(self.schedule, &lanes, self.parts(), self.threads);
-        self.held += 2.0 * footprint.of_all_tables() + 3.0 * Footprint::of_programs(self.schedule);
-        self.passes(vec![lanes], 1)
-    }
-
     /// Ranks need whole numbers, so a pass has all lanes. Where the paths are more work than the
     /// tables, each of several passes makes the tables for its share of them.
     fn for_pick(mut self, paths: usize, vertices: usize) -> Passes {
@@ -204,7 +195,7 @@ impl Cutter<'_> {
                 Goal::Derivatives => {
                     Work::DERIVE * self.seconds(&Lanes::fixed(lanes.range.clone()))
                 }
-                Goal::First => Work::FIRST * self.seconds(lanes),
+                Goal::Guide { sides } => sides as f64 * Work::GUIDE * self.seconds(lanes),
                 Goal::Pick { .. } => Work::PICK * self.seconds(lanes),
             };
             (1.0 + again) * self.seconds(lanes) + back
@@ -228,10 +219,12 @@ impl Cutter<'_> {
     fn memory(&self, lanes: &Lanes, at_once: usize) -> (Vec<usize>, f64) {
         let threads = self.threads.div_ceil(at_once);
         let footprint = Footprint::new(self.schedule, lanes, self.parts(), threads);
-        if self.goal == Goal::Total {
-            return (Vec::new(), self.held + footprint.of_total());
-        }
-        let form = if let Goal::Pick { .. } = self.goal { Form::Traceable } else { Form::Backward };
+        let form = match self.goal {
+            Goal::Total => return (Vec::new(), self.held + footprint.of_total()),
+            Goal::Guide { sides } => return (Vec::new(), self.held + footprint.of_guide(sides)),
+            Goal::Derivatives => Form::Backward,
+            Goal::Pick { .. } => Form::Traceable,
+        };
         let keeping = |roomy| {
             let (segments, bytes) = footprint.of_retrace(roomy, form);
             (segments, self.held + at_once as f64 * bytes)

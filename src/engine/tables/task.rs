@@ -1,26 +1,25 @@
 //! A schedule and a coding, run in as many passes as it takes.
 
 use super::cut::Passes;
+use super::derive::Lookouts;
+use super::lanes::Lanes;
 use super::pass::Pass;
 use super::programs::Programs;
 use super::total::Watch;
 use super::workshop::Workshop;
-use crate::census::{Core, EdgeRanks, Rank, Trail};
+use crate::census::{ANY_SMALL_MODULUS, Core, Crossing, EdgeRanks, Measure, Rank, Reach, Trail};
 use crate::engine::compile::Schedule;
 use crate::engine::numbers::{Coding, Digit};
 use crate::error::Result;
-use crate::model::Move;
 
 /// Runs `$body` with `$pass` bound to a pass whose values have as many parts as the coding's.
 macro_rules! with_pass {
     ($task:expr, $lanes:expr, $programs:expr, |$pass:ident| $body:expr) => {{
-        let Task { workshop, core, schedule, coding } = *$task;
-        let (lanes, programs, slabs) = ($lanes.clone(), $programs, Default::default());
-        if coding.has_scores() {
-            let $pass = Pass::<2> { workshop, core, schedule, coding, lanes, slabs, programs };
+        if $task.coding.has_scores() {
+            let $pass = $task.pass::<2>(&$lanes, $programs);
             $body
         } else {
-            let $pass = Pass::<1> { workshop, core, schedule, coding, lanes, slabs, programs };
+            let $pass = $task.pass::<1>(&$lanes, $programs);
             $body
         }
     }};
@@ -34,7 +33,7 @@ pub(crate) struct Task<'a> {
     pub(crate) coding: &'a Coding,
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
     /// The total, in as many lanes as it needs.
     pub(crate) fn total(&self, passes: &Passes, watch: Watch) -> Result<Vec<Digit>> {
         let mut total = Vec::new();
@@ -78,18 +77,26 @@ impl Task<'_> {
         Ok(trails)
     }
 
-    /// The edges of the path that sorts first by the `opening` move along an edge from a vertex.
-    /// The coding must have scores.
-    pub(crate) fn first(
+    /// Runs the `crossing` with the scores of each of the `sides`, in place of the task's coding.
+    pub(crate) fn guide(
         &self,
         passes: &Passes,
-        opening: impl Fn(u32, u32) -> Option<Move> + Send,
-    ) -> Result<Option<Vec<u32>>> {
-        let Self { workshop, core, schedule, coding } = *self;
-        let programs = &Programs::new(schedule, &workshop.patterns, usize::MAX);
-        let (lanes, slabs) = (passes.lanes[0].clone(), Default::default());
-        let pass = Pass { workshop, core, schedule, coding, lanes, slabs, programs };
-        workshop.resources.on_pool(passes.seconds, || pass.first(opening))
+        sides: &[Measure],
+        lengths: Reach,
+        crossing: Crossing,
+    ) -> Result<bool> {
+        let programs = &Programs::new(self.schedule, &self.workshop.patterns, usize::MAX);
+        let coding = |&side| Coding::new(side, self.schedule.closing.bits, ANY_SMALL_MODULUS);
+        let codings = Vec::from_iter(sides.iter().map(coding));
+        let pass = |coding| Task { coding, ..*self }.pass(&passes.lanes[0], programs);
+        let sides = Vec::from_iter(codings.iter().map(pass));
+        let resources = self.workshop.resources;
+        resources.on_pool(passes.seconds, || crossing(&mut Lookouts::new(&sides, lengths)))
+    }
+
+    fn pass<const PARTS: usize>(self, lanes: &Lanes, programs: &'a Programs) -> Pass<'a, PARTS> {
+        let (Self { workshop, core, schedule, coding }, lanes) = (self, lanes.clone());
+        Pass { workshop, core, schedule, coding, lanes, slabs: Default::default(), programs }
     }
 
     /// Runs each pass by its index, and hands the results to `keep` in order.

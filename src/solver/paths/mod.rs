@@ -1,5 +1,6 @@
 //! Paths in sorted order.
 
+mod lead;
 mod rest;
 mod scout;
 #[cfg(test)]

@@ -5,8 +5,7 @@
 //! behind that fork. Most wrong turns just cut off a cell that paths must visit, which takes no
 //! census to see. If wrong turns are many, one heat map finds all such cells.
 //!
-//! Most of that work would go into the very first path. Unless there is a range of lengths, one
-//! census finds that directly.
+//! Most of that work would go into the very first path. One guided walk leads to that directly.
 //!
 //! A census gets about as much time as has been lost so far. Where the maze cannot be counted, the
 //! walker thus still has its share, and is helped in those corners that can.
@@ -19,7 +18,6 @@ use crate::error::{Error, Result};
 use crate::model::{Move, Path};
 use crate::solver::Solver;
 use crate::solver::race::MOMENT;
-use crate::solver::way::Way;
 
 /// The most paths that are picked and sorted at once, at first. As a listing goes on they become
 /// more, until they could have so many moves in all.
@@ -77,12 +75,8 @@ impl<'a> Scout<'a> {
     #[cold]
     pub(super) fn rescue(&mut self, walker: &mut Walker) -> Result<Vec<Path>> {
         let start = Instant::now();
-        if self.lost >= self.first_due
-            && let Some(first) = self.first()?
-        {
-            walker.skip_past(&first);
-            walker.allow(0);
-            return Ok(vec![first]);
+        if self.lost >= self.first_due && self.lead(walker)? {
+            return Ok(Vec::new());
         }
         let mut whole =
             self.whole.take().unwrap_or_else(|| Rest::new(&self.solver, walker.length_bounds()));
@@ -96,12 +90,15 @@ impl<'a> Scout<'a> {
         missed
     }
 
-    fn first(&mut self) -> Result<Option<Path>> {
-        let ask = |way: Way| way.with_census(way.solver.measure(), &[], |census| census.first());
-        let allowance = 4 * self.lost.max(MOMENT);
-        let answer = self.attempt(allowance, |solver| solver.simplified(ask))?;
-        self.first_due = if answer.is_some() { Duration::MAX } else { allowance };
-        Ok(answer.flatten())
+    /// Returns whether that has moved the walker on.
+    fn lead(&mut self, walker: &mut Walker) -> Result<bool> {
+        let (bounds, allowance) = (walker.length_bounds(), 4 * self.lost.max(MOMENT));
+        let lead = self.attempt(allowance, |solver| solver.lead(bounds))?;
+        self.first_due = if lead.is_some() { Duration::MAX } else { allowance };
+        let Some(lead) = lead.filter(|lead| *lead > walker.next_prefix()) else { return Ok(false) };
+        walker.skip_to(&lead);
+        walker.allow(0);
+        Ok(true)
     }
 
     fn narrow(&mut self, whole: &mut Rest, walker: &mut Walker) -> Result<()> {

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use rand::rngs::ChaCha8Rng;
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
@@ -10,7 +11,6 @@ use crate::backtrack::tests::random_filtered_case;
 use crate::error::Error;
 use crate::model::Maze;
 use crate::oracle;
-use crate::solver::way::Way;
 
 #[test]
 fn a_rescue_at_any_point_keeps_the_listing() {
@@ -40,27 +40,63 @@ fn a_rescue_at_any_point_keeps_the_listing() {
     assert!(picked > 200, "only {picked} paths came from a census");
 }
 
+/// Checks the lead against the `first` path, and returns whether it went all the way there.
+fn leads_to(solver: &Solver, first: &Path) -> bool {
+    let (lead, question) = (solver.lead([first.moves.len(); 2]).unwrap(), solver.question);
+    let may_stop = match question.length {
+        Length::Between(least, most) => most < usize::MAX && (least > 0 || question.via.is_empty()),
+        Length::Shortest | Length::Longest => Acyclic::applies(question),
+    };
+    assert!(
+        lead == first.moves || may_stop && lead < first.moves,
+        "{:?} {question:?}",
+        solver.maze
+    );
+    lead == first.moves
+}
+
 #[test]
-fn the_first_path_of_a_plan_with_many_steps_is_the_one_that_counts_alone_lead_to() {
+fn a_lead_passes_no_path_and_mostly_reaches_the_first() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(5);
+    let (mut reached, mut stopped) = (0, 0);
+    for _ in 0..1500 {
+        let size = (rng.random_range(2..=5), rng.random_range(3..=11));
+        let maze = oracle::random_maze(size, (size.0 * size.1) as f64 / 300.0, size.1 / 2, rng);
+        let mut question = Question::corner_to_corner(&maze);
+        question.via.extend(rng.random_bool(0.4).then(|| oracle::random_cell(&maze, rng)));
+        let paths = oracle::paths_within(2000, &maze, &question).unwrap_or_default();
+        let Some(aim) = paths.choose(rng).map(|path| path.moves.len()) else { continue };
+        for (least, most) in [(aim, aim), (aim - 1, aim + 2), (0, aim), (aim, usize::MAX)] {
+            question.length = Length::Between(least, most);
+            let first = paths.iter().find(|path| (least..=most).contains(&path.moves.len()));
+            let has_reached = leads_to(&Solver::new(&maze, &question).unwrap(), first.unwrap());
+            let is_narrow = least == most && paths.iter().any(|path| path.moves.len() < aim);
+            *(if has_reached { &mut reached } else { &mut stopped }) += usize::from(is_narrow);
+        }
+    }
+    assert!(stopped > 10 && reached > 4 * stopped, "{reached} reached and {stopped} stopped");
+}
+
+#[test]
+fn the_lead_through_a_plan_with_many_steps_is_where_counts_alone_lead() {
     let rng = &mut ChaCha8Rng::seed_from_u64(4);
-    let mut found = 0;
-    for turn in 0..30 {
+    let mut reached = 0;
+    for turn in 0..42 {
         let size = [(9, 9), (24, 5), (12, 14)][turn % 3];
         let maze = oracle::random_maze(size, [0.0, 0.05, 0.18][turn % 3], 0, rng);
         let mut cell = || oracle::random_cell(&maze, rng);
         let mut question = Question::between(cell(), cell());
         question.via = (0..turn % 4).map(|_| cell()).collect();
-        question.length =
-            [Length::Longest, Length::ANY, Length::Longest, Length::Shortest][turn % 4];
+        let ranges = [(0, usize::MAX), (0, 40), (40, 41), (70, usize::MAX)];
+        let ranges = ranges.map(|(least, most)| Length::Between(least, most));
+        let extremes = [Length::Longest, Length::Shortest, Length::Longest];
+        question.length = [&extremes[..], &ranges].concat()[turn % 7];
         let solver = Solver::new(&maze, &question).unwrap();
-        let first =
-            Way::usual(&solver).with_census(solver.measure(), &[], |it| it.first()).unwrap();
         let mut paths = solver.paths().unwrap();
         paths.scout.first_due = Duration::MAX;
-        assert_eq!(first, paths.next().transpose().unwrap(), "{maze:?} {question:?}");
-        found += usize::from(first.is_some());
+        reached += paths.next().iter().filter(|it| leads_to(&solver, it.as_ref().unwrap())).count();
     }
-    assert!(found >= 15, "only {found} mazes had a path");
+    assert!(reached >= 20, "only {reached} leads reached a path");
 }
 
 #[test]

@@ -5,9 +5,12 @@
 
 mod backward;
 mod closing;
-mod first;
+mod guide;
+mod lookout;
 
 use std::sync::Arc;
+
+pub(super) use guide::Lookouts;
 
 use super::lanes;
 use super::pass::Pass;

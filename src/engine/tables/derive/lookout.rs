@@ -1,23 +1,26 @@
-//! The first of a core's best paths, where each vertex has an order of its edges.
+//! The best paths through each edge, while a walk closes edges and fixes their lengths.
 //!
-//! The derivative by an edge tells whether a best path takes it. So the walk takes the first such
-//! edge at each vertex, and closes the others. That outdates only the tables above them, and
-//! neighbouring edges are mostly near each other in the plan, so each turn reruns only a few steps.
-
-use smallvec::SmallVec;
+//! The derivative by an edge has the score of the best paths that take it. To change an edge
+//! outdates only the tables above it, and neighbouring edges are mostly near each other in the
+//! plan, so each turn of the walk reruns only a few steps.
 
 use super::Findings;
-use crate::census::{Core, Tally};
+use crate::census::{Core, Reach, Tally};
 use crate::engine::compile::Operand;
-use crate::engine::numbers::mul;
+use crate::engine::numbers::SCORE_ZERO;
 use crate::engine::tables::pass::Pass;
 use crate::engine::tables::table::Table;
 use crate::error::Result;
-use crate::model::Move;
+
+/// Beyond what any path gains or loses.
+const VAST: i64 = 1 << 50;
 
 /// The closing counts as one more step, which reads the halves.
-struct Guide<'a> {
+pub(super) struct Lookout<'a> {
     pass: &'a Pass<'a, 2>,
+    /// What a path gains by each move, and what it must gain to fit.
+    pub(super) per_move: i64,
+    pub(super) needed: i64,
     /// Its closed edges have no ways.
     core: Core,
     /// The step that weighs each edge, and the step that reads each table.
@@ -29,43 +32,15 @@ struct Guide<'a> {
     /// Steps whose adjoints are up to date, from the closing down, and which steps those are.
     descent: Vec<usize>,
     is_in_descent: Vec<bool>,
-    /// How many edges were closed when each step last ran back, and how many are now.
+    /// How many changes there had been when each step last ran back, and how many there are now.
     ran_back: Vec<Option<usize>>,
-    closed: usize,
-    /// For each edge, no path through it has a higher score.
-    bounds: Vec<u32>,
+    changes: usize,
+    /// For each edge, no path through it gains more on its other edges.
+    rests: Vec<i64>,
 }
 
-impl Pass<'_, 2> {
-    /// The edges from the first end on, if there is a path. The order at a vertex is that of the
-    /// `opening` move along each edge.
-    pub(in crate::engine::tables) fn first(
-        &self,
-        opening: impl Fn(u32, u32) -> Option<Move>,
-    ) -> Result<Option<Vec<u32>>> {
-        let (Core { vertices, edges, ends }, mut guide) = (self.core, Guide::new(self));
-        let (mut here, mut route, mut best) = (ends[0], Vec::new(), 0);
-        for &edge in &vertices[here as usize].edges {
-            best = best.max(guide.score(edge)?);
-        }
-        while best != 0 && here != ends[1] {
-            let mut exits: SmallVec<[u32; 4]> = vertices[here as usize].edges.clone();
-            exits.retain(|edge| route.last() != Some(edge) && guide.bounds[*edge as usize] >= best);
-            exits.sort_unstable_by_key(|&edge| opening(edge, here));
-            while exits.len() > 1 && guide.score(exits[0])? < best {
-                exits.remove(0);
-            }
-            exits[1..].iter().for_each(|&edge| guide.close(edge, best));
-            route.push(exits[0]);
-            let [one, other] = edges[exits[0] as usize].vertices;
-            here ^= one ^ other;
-        }
-        Ok((best != 0).then_some(route))
-    }
-}
-
-impl<'a> Guide<'a> {
-    fn new(pass: &'a Pass<'a, 2>) -> Self {
+impl<'a> Lookout<'a> {
+    pub(super) fn new(pass: &'a Pass<'a, 2>, per_move: i64, needed: i64) -> Self {
         let (steps, edges) = (&pass.schedule.steps, pass.core.edges.len());
         let mut homes = vec![0; edges];
         for (index, step) in steps.iter().enumerate() {
@@ -73,6 +48,8 @@ impl<'a> Guide<'a> {
         }
         Self {
             pass,
+            per_move,
+            needed,
             core: pass.core.clone(),
             homes,
             readers: pass.schedule.sole_readers(),
@@ -81,15 +58,24 @@ impl<'a> Guide<'a> {
             descent: vec![steps.len()],
             is_in_descent: (0..=steps.len()).map(|step| step == steps.len()).collect(),
             ran_back: vec![None; steps.len() + 1],
-            closed: 0,
-            bounds: vec![u32::MAX; edges],
+            changes: 0,
+            rests: vec![VAST; edges],
         }
     }
 
-    /// Of the best paths that take the edge; 0 if none does.
-    fn score(&mut self, edge: u32) -> Result<u32> {
+    /// No path that takes the edge gains more, by what is known without running any step.
+    pub(super) fn best_with(&self, edge: u32) -> i64 {
+        self.gain(edge).map_or(-VAST, |gain| gain + self.rests[edge as usize])
+    }
+
+    pub(super) fn may_take(&self, edge: u32) -> bool {
+        self.best_with(edge) >= self.needed
+    }
+
+    /// What the edge itself must gain, if it can.
+    pub(super) fn needed_of(&mut self, edge: u32) -> Result<Option<i64>> {
         let home = self.homes[edge as usize];
-        if self.ran_back[home] != Some(self.closed) {
+        if self.may_take(edge) && self.ran_back[home] != Some(self.changes) {
             for step in self.climb_towards(home).into_iter().rev() {
                 self.run_back(self.readers[step])?;
                 self.descent.push(step);
@@ -97,19 +83,34 @@ impl<'a> Guide<'a> {
             }
             self.run_back(home)?;
         }
-        Ok(self.bounds[edge as usize])
+        Ok(self.may_take(edge).then(|| self.needed - self.rests[edge as usize]))
     }
 
-    /// An edge that no path with the `best` score takes may as well stay.
-    fn close(&mut self, edge: u32, best: u32) {
-        let (edge, mut step) = (edge as usize, self.homes[edge as usize]);
-        if self.bounds[edge] >= best {
-            (self.core.edges[edge].ways, self.bounds[edge]) = (Tally::default(), 0);
-            self.closed += 1;
-            self.climb_towards(step);
-            while self.tables.get_mut(step).and_then(Option::take).is_some() {
-                step = self.readers[step];
-            }
+    /// An edge that no fitting path takes may as well stay.
+    pub(super) fn close(&mut self, edge: u32) {
+        if self.may_take(edge) {
+            self.change(edge, Tally::default());
+        }
+    }
+
+    pub(super) fn fix(&mut self, edge: u32, moves: i64) {
+        if self.gain(edge) != Some(self.per_move * moves) {
+            self.change(edge, Reach::exactly(moves).ways());
+        }
+    }
+
+    fn gain(&self, edge: u32) -> Option<i64> {
+        let ways = self.core.edges[edge as usize].ways.terms();
+        ways.iter().map(|way| self.per_move * way.0 as i64).max()
+    }
+
+    fn change(&mut self, edge: u32, ways: Tally) {
+        let mut step = self.homes[edge as usize];
+        self.core.edges[edge as usize].ways = ways;
+        self.changes += 1;
+        self.climb_towards(step);
+        while self.tables.get_mut(step).and_then(Option::take).is_some() {
+            step = self.readers[step];
         }
     }
 
@@ -127,9 +128,9 @@ impl<'a> Guide<'a> {
         rest
     }
 
-    /// From the step's adjoint, those of its inputs and the scores of its edges.
+    /// From the step's adjoint, those of its inputs and the rests of its edges.
     fn run_back(&mut self, index: usize) -> Result<()> {
-        if self.ran_back[index].replace(self.closed) == Some(self.closed) {
+        if self.ran_back[index].replace(self.changes) == Some(self.changes) {
             return Ok(());
         }
         let schedule = self.pass.schedule;
@@ -143,9 +144,10 @@ impl<'a> Guide<'a> {
         step.inputs().for_each(|input| findings.adjoints[input].clear());
         pass.step_back(step, inputs, findings.adjoints[index].clone(), findings)?;
         for edge in edges_of(&step.operands) {
-            let rest = findings.singles[edge].pop().expect("there is one lane");
-            let ways = pass.coding.encode(&self.core.edges[edge].ways, 0, 0);
-            self.bounds[edge] = mul(pass.coding.modulus(0), rest, ways)[1];
+            self.rests[edge] = match findings.singles[edge].pop().expect("there is one lane") {
+                [_, 0] => -VAST,
+                [_, score] => i64::from(score) - i64::from(SCORE_ZERO),
+            };
         }
         Ok(())
     }
