@@ -34,7 +34,8 @@ pub(crate) enum Goal {
 pub(crate) struct Passes {
     pub(super) lanes: Vec<Lanes>,
     pub(super) at_once: usize,
-    pub(super) share_programs: bool,
+    /// Whether a program is compiled only once, however often it runs.
+    pub(super) keep_programs: bool,
     /// For passes that run back, the first step of each segment.
     pub(super) segments: Vec<usize>,
     /// With all that the job holds besides.
@@ -67,7 +68,7 @@ impl Passes {
         match goal {
             Goal::Total => cutter.for_total(),
             Goal::Derivatives => cutter.for_derivatives(core.edges.len()),
-            Goal::Guide { .. } => cutter.passes(vec![Lanes::fixed(0..1)], 1),
+            Goal::Guide { .. } => cutter.for_guide(),
             Goal::Pick { paths } => cutter.for_pick(paths, core.vertices.len()),
         }
     }
@@ -96,20 +97,26 @@ impl Cutter<'_> {
         let growing = growing.filter(|all| self.fits(&all[0], 1) && pays(&all[0]));
         let fits =
             |lanes: &Lanes| self.fits(lanes, 1) && (lanes.range.len() <= 16 || self.is_lean(lanes));
-        self.with_shared_programs(self.passes(growing.unwrap_or_else(|| self.split(1, fits)), 1))
+        let passes = self.passes(growing.unwrap_or_else(|| self.split(1, fits)), 1);
+        let setup: f64 = self.schedule.steps.iter().map(|step| cost::seconds(step.work, 0)).sum();
+        let compiles_long = (passes.count() - 1) as f64 * setup >= SLOW_COMPILING * passes.seconds;
+        match compiles_long.then(|| Footprint::of_programs(self.schedule)) {
+            Some(programs @ ..AMPLE) => self.keeping_programs(passes, programs),
+            _ => passes,
+        }
     }
 
-    /// If compiling them is a good part of each pass, and there is room to keep them all.
-    fn with_shared_programs(&self, passes: Passes) -> Passes {
-        let setups = self.schedule.steps.iter().map(|step| cost::seconds(step.work, 0));
-        if (passes.count() - 1) as f64 * setups.sum::<f64>() < SLOW_COMPILING * passes.seconds {
-            return passes;
-        }
-        let programs = Footprint::of_programs(self.schedule);
-        let bytes = passes.bytes + programs;
-        match programs < AMPLE && self.resources.fits(bytes) {
-            true => Passes { share_programs: true, bytes, ..passes },
-            false => passes,
+    /// Steps run again and again, forwards and back.
+    fn for_guide(&self) -> Passes {
+        let programs = 3.0 * Footprint::of_programs(self.schedule);
+        self.keeping_programs(self.passes(vec![Lanes::fixed(0..1)], 1), programs)
+    }
+
+    /// If there is room for so many more bytes.
+    fn keeping_programs(&self, passes: Passes, programs: f64) -> Passes {
+        match passes.bytes + programs {
+            bytes if self.resources.fits(bytes) => Passes { keep_programs: true, bytes, ..passes },
+            _ => passes,
         }
     }
 
@@ -203,7 +210,7 @@ impl Cutter<'_> {
         // Passes of one size take equally long, and there may be very many.
         let sizes = lanes.chunk_by(|one, other| one.range.len() == other.range.len());
         let seconds = sizes.map(|alike| alike.len() as f64 * of_pass(&alike[0])).sum();
-        Passes { lanes, at_once, share_programs: false, segments, bytes, seconds }
+        Passes { lanes, at_once, keep_programs: false, segments, bytes, seconds }
     }
 
     /// Whether the lanes add little to what any pass takes.

@@ -85,7 +85,8 @@ impl<'a> Task<'a> {
         lengths: Reach,
         crossing: Crossing,
     ) -> Result<bool> {
-        let programs = &Programs::new(self.schedule, &self.workshop.patterns, usize::MAX);
+        let runs = if passes.keep_programs { usize::MAX } else { 0 };
+        let programs = &Programs::new(self.schedule, &self.workshop.patterns, runs);
         let coding = |&side| Coding::new(side, self.schedule.closing.bits, ANY_SMALL_MODULUS);
         let codings = Vec::from_iter(sides.iter().map(coding));
         let pass = |coding| Task { coding, ..*self }.pass(&passes.lanes[0], programs);
@@ -108,7 +109,7 @@ impl<'a> Task<'a> {
     ) -> Result<()> {
         let resources = self.workshop.resources;
         let programs = |passes| Programs::new(self.schedule, &self.workshop.patterns, passes);
-        let shared = passes.share_programs.then(|| programs(passes.count()));
+        let shared = passes.keep_programs.then(|| programs(passes.count()));
         let run = |index| match &shared {
             Some(shared) => run(index, shared),
             None => run(index, &programs(1)),

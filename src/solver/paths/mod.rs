@@ -1,5 +1,6 @@
 //! Paths in sorted order.
 
+mod gallop;
 mod lead;
 mod rest;
 mod scout;

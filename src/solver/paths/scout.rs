@@ -12,6 +12,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::gallop::Gallop;
 use super::rest::Rest;
 use crate::backtrack::Walker;
 use crate::error::{Error, Result};
@@ -41,8 +42,8 @@ pub(super) struct Scout<'a> {
     passed: Vec<Move>,
     /// Whether that is partly because a census ran out of time or memory.
     in_doubt: bool,
-    /// How many forks the first census of a search skips.
-    stride: usize,
+    /// Where the next search by censuses begins.
+    gallop: Gallop,
     lost: Duration,
     allowance: Duration,
     /// How much time must be lost before the next census, the first path and a heat map.
@@ -62,7 +63,7 @@ impl<'a> Scout<'a> {
             few: FEW,
             passed,
             in_doubt: false,
-            stride: 0,
+            gallop: Gallop::after(0),
             lost,
             allowance: MOMENT,
             census_due: MOMENT / 10,
@@ -92,10 +93,12 @@ impl<'a> Scout<'a> {
 
     /// Returns whether that has moved the walker on.
     fn lead(&mut self, walker: &mut Walker) -> Result<bool> {
-        let (bounds, allowance) = (walker.length_bounds(), 4 * self.lost.max(MOMENT));
+        let (bounds, allowance) = (walker.length_bounds(), 4 * self.lost.max(4 * MOMENT));
         let lead = self.attempt(allowance, |solver| solver.lead(bounds))?;
         self.first_due = if lead.is_some() { Duration::MAX } else { allowance };
         let Some(lead) = lead.filter(|lead| *lead > walker.next_prefix()) else { return Ok(false) };
+        // The next paths mostly differ from the first only near its end.
+        (self.gallop, self.census_due) = (Gallop::BACKWARDS, self.lost);
         walker.skip_to(&lead);
         walker.allow(0);
         Ok(true)
@@ -121,7 +124,7 @@ impl<'a> Scout<'a> {
         let prefixes = walker.forks().filter(|&depth| depth >= shared).map(|depth| &ahead[..depth]);
         let mut forks: Vec<&[Move]> = prefixes.collect();
 
-        let impasse = earliest(&forks, usize::MAX, |fork| {
+        let impasse = Gallop::BISECT.earliest(&forks, |fork| {
             let found = self.attempt(Duration::MAX, |it| whole.behind(fork).is_impasse(it))?;
             Ok(found.filter(|&is_impasse| is_impasse))
         })?;
@@ -158,7 +161,7 @@ impl<'a> Scout<'a> {
         forks: &[&'f [Move]],
         ahead: &[Move],
     ) -> Result<Option<(&'f [Move], Vec<Path>)>> {
-        let found = earliest(forks, self.stride, |fork| {
+        let found = self.gallop.earliest(forks, |fork| {
             let count = self.attempt(self.allowance, |solver| whole.behind(fork).count(solver))?;
             self.in_doubt |= count.is_none();
             let few = count.flatten().filter(|&count| count <= self.few);
@@ -167,7 +170,7 @@ impl<'a> Scout<'a> {
             }
             Ok(few)
         })?;
-        self.stride = found.map_or(usize::MAX, |(place, _)| place / 2);
+        self.gallop = found.map_or(Gallop::BACKWARDS, |(place, _)| Gallop::after(place / 2));
         let Some((place, count)) = found else { return Ok(None) };
         match whole.behind(forks[place]).ways(&self.solver, count) {
             // Dead ends can still be told without the memory to pick any path.
@@ -193,24 +196,4 @@ impl<'a> Scout<'a> {
             outcome => outcome,
         }
     }
-}
-
-/// The place of the first fork at which `probe` finds something, as it does at all later ones. It
-/// gallops from the fork after the first `stride`, and then bisects.
-fn earliest<R>(
-    forks: &[&[Move]],
-    mut stride: usize,
-    mut probe: impl FnMut(&[Move]) -> Result<Option<R>>,
-) -> Result<Option<(usize, R)>> {
-    let (mut unknown, mut earliest) = (0..forks.len(), None);
-    while !unknown.is_empty() {
-        let furthest = if earliest.is_some() { unknown.len() / 2 } else { unknown.len() - 1 };
-        let place = unknown.start + stride.min(furthest);
-        stride = 3 * stride.min(furthest) + 1;
-        match probe(forks[place])? {
-            Some(found) => (unknown.end, earliest) = (place, Some((place, found))),
-            None => unknown.start = place + 1,
-        }
-    }
-    Ok(earliest)
 }

@@ -125,13 +125,12 @@ impl<'a> Footprint<'a> {
         (segments, self.bytes_of(kept + waiting + most + working) + self.shared_workspace())
     }
 
-    /// Steps run again and again, so all is kept: on each of the `sides` their tables and their
-    /// adjoints, and programs for both ways.
+    /// Steps run again and again, so each of the `sides` keeps all its tables and their adjoints.
     pub(super) fn of_guide(&self, sides: usize) -> f64 {
         let steps = self.schedule.steps.iter();
         let tables: f64 = steps.map(|step| self.bytes_of(self.table(step))).sum();
         let one_pass_back = self.of_retrace(f64::INFINITY, Form::Backward).1;
-        one_pass_back + (2 * sides - 1) as f64 * tables + 3.0 * Self::of_programs(self.schedule)
+        one_pass_back + (2 * sides - 1) as f64 * tables
     }
 
     /// What a step adds to the tables that it reads, while it runs.
