@@ -1,7 +1,7 @@
 //! Prepares a core: its plan, its schedule, the coding of its numbers and its passes.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustc_hash::FxHashMap;
 
@@ -38,8 +38,8 @@ pub(super) struct Preparer<'a> {
     pub(super) measure: Measure,
     pub(super) moduli: &'a [u32],
     pub(super) workshop: Workshop<'a>,
-    /// Plans that were made ahead, by the cell of each core's first end.
-    plans: Mutex<FxHashMap<Cell, Plan>>,
+    /// By the cell of each core's first end, for jobs that are prepared again.
+    plans: Mutex<FxHashMap<Cell, (Goal, Arc<Plan>)>>,
     /// The edges of all the cores whose plans are held at once.
     planned_edges: AtomicUsize,
 }
@@ -122,9 +122,12 @@ impl<'a> Preparer<'a> {
     pub(super) fn plan_ahead(&self, core: &Core) -> Result<()> {
         let goal = Goal::Pick { paths: 1 };
         let (graph, plan) = self.plan(core, goal)?;
-        self.schedule(&graph, &plan, goal)?;
-        self.plans().insert(core.entrance(), plan);
-        Ok(())
+        self.schedule(&graph, &plan, goal).map(drop)
+    }
+
+    /// Once their jobs are final.
+    pub(super) fn forget_plans(&self, goal: Goal) {
+        self.plans().retain(|_, plan| plan.0 != goal);
     }
 
     pub(super) fn task<'t>(&'t self, job: &'t Job) -> Task<'t> {
@@ -136,18 +139,22 @@ impl<'a> Preparer<'a> {
         }
     }
 
-    fn plan<'c>(&self, core: &'c Core, goal: Goal) -> Result<(Graph<'c>, Plan)> {
+    fn plan<'c>(&self, core: &'c Core, goal: Goal) -> Result<(Graph<'c>, Arc<Plan>)> {
         if plan::has_too_wide_a_square(core) {
             return Err(self.out_of_reach());
         }
         let resources = self.workshop.resources;
         resources.afford(resources.held() + plan::MOST_BYTES_PER_LEAF * core.edges.len() as f64)?;
         let graph = Graph::new(core, self.tariff(core, goal));
-        if let Some(plan) = self.plans().get(&core.entrance()).cloned() {
-            return Ok((graph, plan));
-        }
-        let plan = plan::plan(&graph, resources)?.ok_or_else(|| self.out_of_reach())?;
-        let plan = if goal == Goal::Total { self.suit_budget(&graph, plan)? } else { plan };
+        let known = self.plans().get(&core.entrance()).cloned();
+        let (made_for, plan) = match known {
+            Some(known) => known,
+            None => {
+                (goal, plan::plan(&graph, resources)?.ok_or_else(|| self.out_of_reach())?.into())
+            }
+        };
+        self.plans().insert(core.entrance(), (made_for, plan.clone()));
+        let plan = if made_for == Goal::Total { self.suit_budget(&graph, plan)? } else { plan };
         Ok((graph, plan))
     }
 
@@ -172,7 +179,7 @@ impl<'a> Preparer<'a> {
     }
 
     /// Ends that are tied save digits but cost memory, so a tight budget may do better without.
-    fn suit_budget(&self, graph: &Graph, plan: Plan) -> Result<Plan> {
+    fn suit_budget(&self, graph: &Graph, plan: Arc<Plan>) -> Result<Arc<Plan>> {
         let Some(untied) = plan.untied(graph) else { return Ok(plan) };
         let measure =
             if let Measure::UpTo(_) = self.measure { Measure::Count } else { self.measure };
@@ -183,7 +190,7 @@ impl<'a> Preparer<'a> {
             let fits = self.workshop.resources.fits(passes.bytes);
             Ok((if fits { 0.0 } else { passes.bytes }, passes.seconds))
         };
-        Ok(if price(&untied)? < price(&plan)? { untied } else { plan })
+        Ok(if price(&untied)? < price(&plan)? { untied.into() } else { plan })
     }
 
     /// A pass back comes after a total, so this fails at once if even its least coding cannot fit.
@@ -227,7 +234,7 @@ impl<'a> Preparer<'a> {
         matches!((self.measure, goal), (Measure::UpTo(_), _) | (Measure::Count, Goal::Derivatives))
     }
 
-    fn plans(&self) -> MutexGuard<'_, FxHashMap<Cell, Plan>> {
+    fn plans(&self) -> MutexGuard<'_, FxHashMap<Cell, (Goal, Arc<Plan>)>> {
         self.plans.lock().expect("no holder panics")
     }
 

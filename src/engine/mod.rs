@@ -49,7 +49,9 @@ impl<'a> Engine<'a> {
             let jobs = resources
                 .prelude(|| preparer.for_each(cores, goal, |core| preparer.job(core, goal)))?;
             resources.afford(needs(&jobs).0).map(|()| jobs)
-        })?;
+        });
+        preparer.forget_plans(goal);
+        let jobs = jobs?;
         resources.expect_shared(needs(&jobs).1);
         Ok(jobs)
     }

@@ -39,13 +39,15 @@ pub(crate) struct Resources<'a> {
     pub(crate) hook: Option<Hook<'a>>,
     /// The vector instructions, if not the best that the processor has.
     pub(crate) level: Option<Level>,
+    /// Whether new jobs run on the same threads.
+    keeps_threads: bool,
     shared: Arc<Shared>,
 }
 
 #[derive(Default)]
 struct Shared {
     /// Each has half the threads of the one before.
-    pools: [OnceLock<Option<ThreadPool>>; POOLS],
+    pools: Arc<[OnceLock<Option<ThreadPool>>; POOLS]>,
     pool_in_use: AtomicUsize,
     available: OnceLock<u64>,
     held_bytes: AtomicU64,
@@ -55,7 +57,13 @@ struct Shared {
 impl Resources<'_> {
     /// The same limits and hook, for a job that starts from no progress.
     pub(crate) fn for_new_job(&self) -> Self {
-        Self { shared: Arc::default(), ..*self }
+        let pools = if self.keeps_threads { self.shared.pools.clone() } else { Arc::default() };
+        Self { shared: Arc::new(Shared { pools, ..Shared::default() }), ..*self }
+    }
+
+    /// For many jobs in a row, under the same limits. New threads would each begin another heap.
+    pub(crate) fn keeping_threads(&self) -> Self {
+        Self { keeps_threads: true, ..self.for_new_job() }
     }
 
     pub(crate) fn level(&self) -> Level {

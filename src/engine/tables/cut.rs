@@ -11,6 +11,8 @@ use crate::resources::Resources;
 
 /// Beyond this many bytes, a pass gains nothing from more lanes.
 const AMPLE: f64 = 1e8;
+/// With fewer, too many threads would idle during the last of them.
+const PASSES_PER_THREAD: usize = 5;
 /// A share of the time that is worth some memory to save.
 const SLOW_COMPILING: f64 = 0.02;
 /// What a pick takes for one path at one vertex.
@@ -97,7 +99,11 @@ impl Cutter<'_> {
         let growing = growing.filter(|all| self.fits(&all[0], 1) && pays(&all[0]));
         let fits =
             |lanes: &Lanes| self.fits(lanes, 1) && (lanes.range.len() <= 16 || self.is_lean(lanes));
-        let passes = self.passes(growing.unwrap_or_else(|| self.split(1, fits)), 1);
+        let lanes = growing.unwrap_or_else(|| self.split(1, fits));
+        // Threads wait less for each other if each has passes of its own.
+        let is_many = lanes.len() >= PASSES_PER_THREAD * self.threads;
+        let apart = is_many && self.is_lean(&lanes[0]) && self.fits(&lanes[0], self.threads);
+        let passes = self.passes(lanes, if apart { self.threads } else { 1 });
         let setup: f64 = self.schedule.steps.iter().map(|step| cost::seconds(step.work, 0)).sum();
         let compiles_long = (passes.count() - 1) as f64 * setup >= SLOW_COMPILING * passes.seconds;
         match compiles_long.then(|| Footprint::of_programs(self.schedule)) {
@@ -227,7 +233,7 @@ impl Cutter<'_> {
         let threads = self.threads.div_ceil(at_once);
         let footprint = Footprint::new(self.schedule, lanes, self.parts(), threads);
         let form = match self.goal {
-            Goal::Total => return (Vec::new(), self.held + footprint.of_total()),
+            Goal::Total => return (Vec::new(), self.held + at_once as f64 * footprint.of_total()),
             Goal::Guide { sides } => return (Vec::new(), self.held + footprint.of_guide(sides)),
             Goal::Derivatives => Form::Backward,
             Goal::Pick { .. } => Form::Traceable,

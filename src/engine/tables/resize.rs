@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::lanes::Growth;
 use super::pass::Pass;
 use super::table::{Sheet, Table};
+use super::vector::LANES;
 use super::widen::Widening;
 use crate::engine::compile::Step;
 use crate::error::Result;
@@ -67,13 +68,13 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         widening: &Widening,
     ) -> Result<Vec<Sheet<PARTS>>> {
         let mut added = self.sheets(&table.layout, widening.new_lanes())?;
-        let len = table.sheets[0][0].len();
+        let len = table.layout.entries.next_multiple_of(LANES);
         let mut tasks: Vec<_> =
             (0..len).step_by(WIDEN_AT_ONCE).map(|first| (first, Vec::new())).collect();
         for sheet in &mut added {
             tasks
                 .iter_mut()
-                .zip(sheet[0].chunks_mut(WIDEN_AT_ONCE))
+                .zip(sheet[0][..len].chunks_mut(WIDEN_AT_ONCE))
                 .for_each(|(task, part)| task.1.push(part));
         }
         self.workshop.resources.map(

@@ -100,6 +100,15 @@ pub(super) struct Chunk {
     pub(super) spread: usize,
 }
 
+/// The parts of several chunks, as those of one wider value.
+pub(super) fn side_by_side<C, T: Copy, const PARTS: usize, const WIDTH: usize>(
+    chunks: impl IntoIterator<Item = C>,
+    parts: impl FnMut(C) -> [T; PARTS],
+) -> [T; WIDTH] {
+    let mut parts = chunks.into_iter().flat_map(parts);
+    std::array::from_fn(|_| parts.next().expect("the chunks have that many parts"))
+}
+
 impl Chunk {
     pub(super) fn one(&self) -> Vector {
         Vector(self.moduli.map(|modulus| modulus.one))

@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use super::kernel::Frame;
 use super::pass::Pass;
-use super::route::{Chunk, Route, Streamer};
+use super::route::{Chunk, Route, Streamer, side_by_side};
 use super::table::{Sheet, Table};
-use super::vector::{GANG, LANES, Value};
+use super::vector::{GANG, LANES};
 use super::weights::Weights;
 use crate::engine::compile::{Form, Operand, Program, Step};
 use crate::engine::cost;
@@ -36,20 +36,20 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let is_crowded =
             step.joins() > 1 && route.bundles.list.iter().any(|it| route.is_crowded(it));
         let frugal = is_crowded.then(|| self.programs.of_step(step, Form::Frugal));
-        let mut sheets = below.sheets.into_iter();
-        let with_sheets =
-            |chunk: Chunk| (sheets.by_ref().take(chunk.planes.len()).collect(), chunk);
-        let (mut chunks, mut gangs) = (self.chunks(planes, spread).map(with_sheets), Vec::new());
+        let (chunks, mut sheets) =
+            (Vec::from_iter(self.chunks(planes, spread)), below.sheets.into_iter());
         let ganged = if self.lanes.gang(step) == GANG { planes / spread / GANG } else { 0 };
-        gangs.extend((0..ganged).map(|_| chunks.by_ref().take(GANG).collect()));
-        gangs.extend(chunks.map(|chunk| vec![chunk]));
+        let (ganged, single) = chunks.split_at(ganged * GANG);
+        let gangs = ganged.chunks(GANG).chain(single.chunks(1));
+        let gangs =
+            gangs.map(|gang| (gang, Vec::from_iter(sheets.by_ref().take(gang.len() * spread))));
         let worth_threads = cost::is_worth_threads(step.work, planes) && !step.is_streamed();
         let course = (step, &route, frugal.as_deref());
-        let chunks =
-            self.workshop.resources.map(gangs, worth_threads, |gang: Vec<_>| match gang.len() {
-                1 => self.run_chunks::<PARTS>(course, &gang, &weights),
-                _ => self.run_chunks::<GANG>(course, &gang, &weights),
-            })?;
+        let run = |(gang, below): (&[Chunk], Vec<_>)| match gang.len() {
+            1 => self.run_chunks::<PARTS>(course, gang, &below, &weights),
+            _ => self.run_chunks::<GANG>(course, gang, &below, &weights),
+        };
+        let made = self.workshop.resources.map(gangs.collect(), worth_threads, run)?;
         if is_crowded && !step.is_sliced() {
             self.workshop.shrink_scratch();
         }
@@ -59,7 +59,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             self.lanes.of(step).0.saturating_sub(planes),
             route.above.entries as f64 / step.entries,
         )?;
-        let sheets = chunks.into_iter().flatten().map(Arc::new).collect();
+        let sheets = made.into_iter().flatten().map(Arc::new).collect();
         self.trimmed(step, Table { layout: route.above, sheets })
     }
 
@@ -100,11 +100,12 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     fn run_chunks<const WIDTH: usize>(
         &self,
         (step, route, frugal): (&Step, &Route, Option<&[Program; 2]>),
-        gang: &[(Vec<Arc<Sheet<PARTS>>>, Chunk)],
+        gang: &[Chunk],
+        below: &[Arc<Sheet<PARTS>>],
         weights: &[Weights<PARTS>],
     ) -> Result<Vec<Sheet<PARTS>>> {
-        let (chunk, planes) = (&gang[0].1, gang.len() * gang[0].1.planes.len());
-        let weights = side_by_side(gang.iter().map(|(_, chunk)| self.weights(weights, chunk)));
+        let (chunk, planes) = (&gang[0], below.len());
+        let weights = self.weights::<WIDTH>(weights, gang);
         let with_terms = |programs| (programs, self.terms(programs, &weights, chunk));
         let (usual, frugal) = (with_terms(&route.programs), frugal.map(with_terms));
         drop(weights);
@@ -120,10 +121,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             let cut = rest.iter_mut().filter_map(|rest| rest.split_off_mut(..entries.len()));
             (!entries.is_empty()).then(|| (bundle, entries.clone(), cut.collect::<Vec<_>>()))
         });
-        let sources: [_; WIDTH] = std::array::from_fn(|part| {
-            let (below, chunk) = &gang[part / PARTS];
-            chunk.sources(below)[part % PARTS]
-        });
+        let own_sheets = gang.iter().zip(below.chunks(chunk.planes.len()));
+        let sources: [_; WIDTH] = side_by_side(own_sheets, |(chunk, sheets)| chunk.sources(sheets));
         let worth_threads = cost::is_worth_threads(step.work, planes);
         let resources = self.workshop.resources;
         resources.map(tasks.collect(), worth_threads, |(bundle, entries, above)| {
@@ -141,13 +140,4 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         drop(rest);
         Ok(above)
     }
-}
-
-/// Puts the values of several chunks together, as the parts of wider ones.
-fn side_by_side<const PARTS: usize, const WIDTH: usize>(
-    lists: impl Iterator<Item = Vec<Value<PARTS>>>,
-) -> Vec<Value<WIDTH>> {
-    let lists: SmallVec<[_; GANG]> = lists.collect();
-    let value = |index: usize| std::array::from_fn(|part| lists[part / PARTS][index][part % PARTS]);
-    (0..lists[0].len()).map(value).collect()
 }

@@ -10,6 +10,9 @@ use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::error::Result;
 
+/// A half with fewer entries is widened whole, as the closing's vectors would be mostly empty.
+const FEW_ENTRIES: usize = 200;
+
 /// Sees each step's number and its table's scores, if it has any, or those of each slice.
 pub(crate) type Watch<'a> = &'a (dyn Fn(usize, &[u32]) + Sync);
 
@@ -39,8 +42,11 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 sliced.iter().map(|it| self.lanes.widening_for_step(self.schedule, it.1));
             let widening = by_steps.sum::<f64>() + self.lanes.widening_for_closing(self.schedule);
             self.workshop.resources.advance(widening / slices as f64)?;
-            let halves = self.schedule.closing.tables.map(|half| shelf.take(half));
-            Meeting::new(self, halves, planes).total(1.0 / slices as f64)
+            let [one, other] = self.schedule.closing.tables.map(|half| match shelf.take(half) {
+                table if table.layout.entries < FEW_ENTRIES => self.resized(half, table, planes),
+                table => Ok(table),
+            });
+            Meeting::new(self, [one?, other?], planes).total(1.0 / slices as f64)
         };
         let parts: Vec<_> = (0..slices).map(part).collect::<Result<_>>()?;
         Ok(self.sum(planes, &parts, |part, plane| part[plane]))

@@ -6,7 +6,7 @@ use std::cell::Cell;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::{u32x8, u64x4};
+use fearless_simd::{u32x8, u32x16, u64x4, u64x8};
 
 use crate::engine::numbers::{Digit, Modulus, SCORE_ZERO, of_parts};
 
@@ -135,7 +135,9 @@ impl<S: Simd> Field<S> {
         mut value: Value<PARTS>,
         lifts: [u32; LANES],
     ) -> Value<PARTS> {
-        value[0] = Vector(self.mul_residues(self.load(value[0]), self.load(Vector(lifts))).into());
+        for part in &mut value[..residue_parts(PARTS)] {
+            *part = Vector(self.mul_residues(self.load(*part), self.load(Vector(lifts))).into());
+        }
         value
     }
 
@@ -163,6 +165,35 @@ impl<S: Simd> Field<S> {
     pub(super) fn accumulate_multiple(self, sum: &mut Sum<S>, lanes: u32x8<S>, factor: u32) {
         let (lanes, factor) = (spread(lanes), spread(u32x8::splat(self.simd, factor))[0]);
         sum.0 = [sum.0[0] + lanes[0] * factor, sum.0[1] + lanes[1] * factor];
+    }
+
+    /// For each of the `fields`, the folded sum of the `vectors` times its row of `factors`.
+    #[inline(always)]
+    pub(super) fn sums_of_multiples<const ROWS: usize>(
+        fields: &[Self; ROWS],
+        vectors: &[Vector],
+        factors: [&[u32]; ROWS],
+    ) -> [Sum<S>; ROWS] {
+        let (any, simd) = (fields[0], fields[0].simd);
+        let mut sums = [any.empty_sum(); ROWS];
+        for first in (0..vectors.len()).step_by(PRODUCTS_PER_FOLD) {
+            // Where registers are that wide, one instruction multiplies even and odd lanes.
+            let mut parts = [u64x8::splat(simd, 0); ROWS];
+            for index in first..vectors.len().min(first + PRODUCTS_PER_FOLD) {
+                let lanes = any.load(vectors[index]).bitcast::<u64x4<S>>();
+                let lanes = lanes.combine(lanes >> 32) & u64::from(u32::MAX);
+                for row in 0..ROWS {
+                    let factor: u64x8<S> = u32x16::splat(simd, factors[row][index]).bitcast();
+                    parts[row] += lanes * (factor & u64::from(u32::MAX));
+                }
+            }
+            for row in 0..ROWS {
+                let (even, odd) = parts[row].split();
+                sums[row].0 = [sums[row].0[0] + even, sums[row].0[1] + odd];
+                fields[row].fold(&mut sums[row]);
+            }
+        }
+        sums
     }
 
     /// Keeps the sum's value, and brings its high words below twice the modulus.

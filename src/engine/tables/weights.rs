@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 
 use super::kernel::Terms;
 use super::pass::Pass;
-use super::route::Chunk;
+use super::route::{Chunk, side_by_side};
 use super::table::Table;
 use super::vector::{Field, LANES, Value, Vector};
 use crate::census::Tally;
@@ -20,28 +20,34 @@ pub(super) enum Weights<const PARTS: usize> {
 }
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
-    /// All weights of a step in the chunk's lanes, in Montgomery's form.
-    pub(super) fn weights(&self, sources: &[Weights<PARTS>], chunk: &Chunk) -> Vec<Value<PARTS>> {
-        let (mut weights, mut toll) = (Vec::new(), None);
+    /// All weights of a step in Montgomery's form, with the lanes of the `chunks` as their parts.
+    pub(super) fn weights<const WIDTH: usize>(
+        &self,
+        sources: &[Weights<PARTS>],
+        chunks: &[Chunk],
+    ) -> Vec<Value<WIDTH>> {
+        let (mut weights, mut toll) = (Vec::with_capacity(sources.len()), None);
         for source in sources {
             match source {
                 &Weights::Single(number, discount) => {
+                    let encode = |ways: &Tally| {
+                        side_by_side(chunks, |chunk| self.encode(ways, discount, chunk))
+                    };
                     weights.push(match self.core.edges.get(number) {
-                        Some(edge) => self.encode(&edge.ways, discount, chunk),
-                        None => {
-                            *toll.get_or_insert_with(|| self.encode(&Tally::one(), discount, chunk))
-                        }
+                        Some(edge) => encode(&edge.ways),
+                        None => *toll.get_or_insert_with(|| encode(&Tally::one())),
                     })
                 }
                 Weights::Table(_, table, order) => {
-                    let planes = chunk.sources(&table.sheets[chunk.planes.clone()]);
+                    let planes: [_; WIDTH] =
+                        side_by_side(chunks, |it| it.sources(&table.sheets[it.planes.clone()]));
                     weights.extend(order.iter().map(|&entry| {
                         planes.map(|planes| Vector(planes.map(|plane| plane[entry])))
                     }));
                 }
             }
         }
-        self.lift(chunk, &mut weights);
+        self.lift(&chunks[0], &mut weights);
         weights
     }
 
@@ -69,7 +75,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     }
 
     /// Multiplies by 2³², which gives Montgomery's form, or undoes the division in a product.
-    pub(super) fn lift(&self, chunk: &Chunk, values: &mut [Value<PARTS>]) {
+    pub(super) fn lift<const WIDTH: usize>(&self, chunk: &Chunk, values: &mut [Value<WIDTH>]) {
         let lifts = chunk.moduli.map(|modulus| modulus.lift);
         dispatch!(self.workshop.level, simd => {
             let field = Field::new(simd, &chunk.moduli);

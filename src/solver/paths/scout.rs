@@ -56,6 +56,7 @@ impl<'a> Scout<'a> {
     pub(super) fn new(mut solver: Solver<'a>) -> Self {
         let held = Walker::bytes_needed(solver.maze, solver.question) + solver.maze.area() as u64;
         solver.resources.memory = solver.resources.memory.map(|all| all.saturating_sub(held));
+        solver.resources = solver.resources.keeping_threads();
         let (passed, lost) = Default::default();
         Self {
             solver,

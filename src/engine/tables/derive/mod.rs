@@ -80,7 +80,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let chunks = self.chunks(planes, spread).map(with_sheets).collect();
         let run = |((below, above), chunk): ((Vec<_>, Vec<_>), Chunk)| {
             let mut adjoint = self.sheets(&route.below, chunk.planes.len())?;
-            let (course, weights) = ((step, route, &chunk), self.weights(&sources, &chunk));
+            let weights = self.weights(&sources, std::slice::from_ref(&chunk));
+            let course = (step, route, &chunk);
             let derivatives = self.chunk_back(course, weights, [&below, &above], &mut adjoint)?;
             Ok((derivatives, adjoint, chunk))
         };

@@ -50,7 +50,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             0,
         );
         let with_terms = |chunk: Chunk| {
-            let terms = self.terms(&route.programs, &self.weights(&sources, &chunk), &chunk);
+            let weights = self.weights::<PARTS>(&sources, std::slice::from_ref(&chunk));
+            let terms = self.terms(&route.programs, &weights, &chunk);
             (chunk, terms)
         };
         let has_tokens = |&word: &Outer| {

@@ -9,15 +9,15 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
 
-use super::vector::{Field, LANES, PRODUCTS_PER_FOLD, Vector};
+use super::vector::{Field, LANES, Vector};
 use crate::engine::numbers::{MODULUS_LIMIT, Modulus};
 
 /// With more primes than this, the sum that gives v is too rough.
 pub(super) const MOST_PRIMES: usize = 1 << 15;
 /// The bits after the point in that sum.
 const PRECISION: u32 = 48;
-/// Vectors that share each factor, and vectors that are read from one plane before the next.
-const TILE: usize = 2;
+/// New lanes that share each digit, and vectors that are read from one plane before the next.
+const TILE: usize = 4;
 const STRIP: usize = 16;
 
 /// How to read an old lane.
@@ -57,42 +57,33 @@ impl Widening {
 
     #[inline(always)]
     fn apply_with<S: Simd>(&self, simd: S, old: &[&[u32]], new: &mut [&mut [u32]]) {
-        let strip = (old[0].len() / LANES).next_multiple_of(TILE).min(STRIP);
-        let mut digits = vec![Vector::default(); (old.len() + 1) * strip];
-        for first in (0..old[0].len()).step_by(strip * LANES) {
-            let entries = first..old[0].len().min(first + strip * LANES);
+        let per_vector = old.len() + 1;
+        let mut digits = vec![Vector::default(); per_vector * STRIP.min(old[0].len() / LANES)];
+        for first in (0..old[0].len()).step_by(STRIP * LANES) {
+            let entries = first..old[0].len().min(first + STRIP * LANES);
             self.read_digits(simd, old, entries.clone(), &mut digits);
-            for (plane, target) in new.iter_mut().zip(&self.new) {
-                let field = Field::uniform(simd, target.prime);
-                let factors = &self.factors[target.first..][..=old.len()];
-                for (tile, words) in plane[entries.clone()].chunks_mut(TILE * LANES).enumerate() {
-                    let digits = &digits.as_chunks::<TILE>().0[tile * factors.len()..];
-                    let mut sums = [field.empty_sum(); TILE];
-                    let folds =
-                        digits.chunks(PRODUCTS_PER_FOLD).zip(factors.chunks(PRODUCTS_PER_FOLD));
-                    for (digits, factors) in folds {
-                        for (digits, &factor) in digits.iter().zip(factors) {
-                            for (sum, &digit) in sums.iter_mut().zip(digits) {
-                                field.accumulate_multiple(sum, field.load(digit), factor);
-                            }
-                        }
-                        for sum in &mut sums {
-                            field.fold(sum);
-                        }
-                    }
-                    for (sum, words) in sums.into_iter().zip(words.chunks_mut(LANES)) {
-                        let mut value = field.reduce(sum);
+            for (planes, targets) in new.chunks_mut(TILE).zip(self.new.chunks(TILE)) {
+                let mut fields = [Field::uniform(simd, targets[0].prime); TILE];
+                let mut rows = [&self.factors[..per_vector]; TILE];
+                for (index, target) in targets.iter().enumerate() {
+                    fields[index] = Field::uniform(simd, target.prime);
+                    rows[index] = &self.factors[target.first..][..per_vector];
+                }
+                for (at, digits) in entries.clone().step_by(LANES).zip(digits.chunks(per_vector)) {
+                    let sums = Field::sums_of_multiples(&fields, digits, rows);
+                    for (index, target) in targets.iter().enumerate() {
+                        let mut value = fields[index].reduce(sums[index]);
                         if let Some(scale) = target.scale {
-                            value = field.mul_residues(value, u32x8::splat(simd, scale));
+                            value = fields[index].mul_residues(value, u32x8::splat(simd, scale));
                         }
-                        value.store_slice(words);
+                        value.store_slice(&mut planes[index][at..][..LANES]);
                     }
                 }
             }
         }
     }
 
-    /// For each tile of these entries: its digits, and then v.
+    /// For each vector of these entries: its digits, and then v.
     #[inline(always)]
     fn read_digits<S: Simd>(
         &self,
@@ -101,8 +92,7 @@ impl Widening {
         entries: Range<usize>,
         digits: &mut [Vector],
     ) {
-        let place =
-            |vector: usize, digit| (vector / TILE * (old.len() + 1) + digit) * TILE + vector % TILE;
+        let place = |vector: usize, digit| vector * (old.len() + 1) + digit;
         let any = Field::uniform(simd, self.old[0].prime);
         let mut fractions = [any.empty_sum(); STRIP];
         for (digit, (plane, source)) in old.iter().zip(&self.old).enumerate() {

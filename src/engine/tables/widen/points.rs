@@ -35,13 +35,13 @@ impl Widening {
             (roots.prime, Points::new(roots, span, stride), span.lengths(stride));
         let inverses = Vec::from_iter((0..held).map(|point| points.power(point, -1)));
         // The low coefficients of Πₘ (x/zᵐ − 1), over all the old points.
-        let mut product = vec![0; kept];
-        product[0] = prime.one;
-        for &inverse in &inverses {
-            let mut below = 0;
-            for it in &mut product {
-                *it = prime.sub(prime.mul(std::mem::replace(&mut below, *it), inverse), *it);
-            }
+        // Each follows from the one before, by Gauss's binomial theorem.
+        let gaps = points.gaps(held + 1, -1);
+        let mut product =
+            vec![if held.is_multiple_of(2) { prime.one } else { prime.sub(0, prime.one) }];
+        for (degree, inverse) in prime.invert_all(&gaps[..kept - 1]).into_iter().enumerate() {
+            let ratio = prime.mul(prime.mul(gaps[held - 1 - degree], inverse), inverses[degree]);
+            product.push(prime.sub(0, prime.mul(product[degree], ratio)));
         }
         // Those of each point's own product follow by dividing its factor out.
         let (mut own, mut interpolating) = (vec![0; held], Vec::with_capacity(kept * (held + 1)));
@@ -53,15 +53,13 @@ impl Widening {
         }
         let mut evaluating = Vec::with_capacity(kept * (kept + 1));
         for point in 0..kept {
-            let (first, base) = (prime.lifted(points.shift(point)), points.power(point, 1));
-            let powers = std::iter::successors(Some(first), |&it| Some(prime.mul(it, base)));
-            evaluating.extend(powers.take(kept).chain([0]));
+            evaluating.extend(points.powers(point).take(kept).chain([0]));
         }
         let matrix = |old: Vec<Source>, factors| {
             let target = |row| Target { prime, first: row * (old.len() + 1), scale: None };
             Self { new: (0..kept).map(target).collect(), old, factors }
         };
-        let coefficients = (0..kept).map(|_| Source { prime, scale: prime.one, reciprocal: 0 });
+        let coefficients = (0..kept).map(|_| Source { prime, scale: prime.lift, reciprocal: 0 });
         [matrix(points.sources(held), interpolating), matrix(coefficients.collect(), evaluating)]
     }
 }
@@ -80,6 +78,11 @@ impl<'a> Points<'a> {
 
     fn power(&self, point: usize, steps: isize) -> u32 {
         self.roots.power(point as isize * steps * self.step)
+    }
+
+    /// Of the point, for each exponent from the lowest up.
+    fn powers(&self, point: usize) -> impl Iterator<Item = u32> {
+        self.roots.powers(point as isize * self.lowest, point as isize * self.step)
     }
 
     fn shift(&self, point: usize) -> u32 {
