@@ -200,6 +200,26 @@ fn a_bound_far_below_the_longest_path_keeps_the_first_of_all_lengths() {
     }
 }
 
+/// These take many primes, and most tables are carried. Modulo this one prime, none is.
+#[test]
+fn long_counts_by_length_agree_with_their_residues() {
+    let prime = BigUint::from(998_244_353_u32);
+    for (threads, rows, cols, walls) in [(1, 150, 4, 0.0), (2, 90, 6, 0.05), (3, 240, 4, 0.02)] {
+        let random = &mut ChaCha8Rng::seed_from_u64(rows as u64);
+        let maze = Maze::from_fn(rows, cols, |cell| cell.col == 1 || !random.random_bool(walls));
+        let question = Question::between(Cell::new(2, 1), Cell::new(rows - 1, 1));
+        let solver = Solver::new(&maze, &question).unwrap().threads(threads.try_into().unwrap());
+        let lengths = solver.lengths().unwrap();
+        assert!(lengths[lengths.len() / 2].1.bits() > 200);
+        for (moves, paths) in lengths.iter().step_by(lengths.len() / 4) {
+            let exact = Question { length: Length::Between(*moves, *moves), ..question.clone() };
+            let solver = Solver::new(&maze, &exact).unwrap();
+            assert_eq!(solver.count().unwrap(), *paths, "{rows} rows, {moves} moves");
+            assert_eq!(solver.count_modulo(&prime).unwrap(), paths % &prime);
+        }
+    }
+}
+
 /// Without the corridor, the rest of a path could wind far more than the bound lets any path.
 #[test]
 fn a_bound_on_length_counts_the_moves_of_a_long_corridor_in_the_heat() {

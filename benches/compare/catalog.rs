@@ -194,6 +194,10 @@ fn filters() -> Vec<Row> {
     let lattice = (1..14).step_by(2).flat_map(|row| (1..14).step_by(2).map(move |col| (row, col)));
     let many_cells = lattice
         .fold(count("open 14 14"), |job, (row, col)| job.with(&format!("--via {row},{col}")));
+    let first_beside_count = |maze, filter| {
+        let all = count(maze).with(filter);
+        row(all.clone().with("--show --limit 1")).against(OtherJob(all))
+    };
     vec![
         beside_count(many_cells),
         beside_count(job("open 13 13", "count --cover-all")),
@@ -203,6 +207,7 @@ fn filters() -> Vec<Row> {
         beside_count(job("open 1500 4", "count --length ..1506")),
         beside_count(job("open 1000 4", "count --length ..1042")),
         beside_count(job("open 4000 4", "count --length ..4042")),
+        beside_count(job("open 4000 3", "count --length ..5000")),
         beside_count(job("scatter 800 6 5 3", "count --length 850..")),
         beside_count(job("rooms 63 63 7 1", "count --length ..220")),
         row(job("open 100 100", "count --length ..204")),
@@ -222,6 +227,9 @@ fn filters() -> Vec<Row> {
         beside_count(job("rooms 47 71 7 77", "count --length longest --show --limit 1")),
         beside_count(job("scatter 800 6 5 3", "count --length longest --show --limit 1")),
         beside_count(job("scatter 3200 6 5 3", "count --length longest --show --limit 1")),
+        first_beside_count("scatter 100 6 5 3", "--length 400"),
+        first_beside_count("rooms 47 71 7 77", "--length 1000"),
+        first_beside_count("braid 101 101 300 1", "--length 3000"),
         beside_count(job(
             "rooms 47 71 7 77",
             "count --via 3,60 --via 40,5 --via 20,35 --via 27,11 --show --limit 1",
@@ -241,6 +249,9 @@ fn commands() -> Vec<Row> {
         beside_count(job("open 1000 8", "heatmap")),
         beside_count(job("open 300 6", "lengths")),
         beside_count(job("open 1000 3", "lengths")),
+        beside_count(job("open 2000 3", "lengths")),
+        beside_count(job("scatter 400 6 5 3", "lengths")),
+        beside_count(job("scatter 800 6 5 3", "lengths")),
         beside_count(job("open 10000 4", "sample --seed 1 --show=moves")),
         beside_count(job("open 30000 4", "sample --seed 1 --show=moves")),
         beside_count(job("scatter 20000 6 5 3", "sample --seed 1 --show=moves")),

@@ -35,9 +35,11 @@ const EDGE_PLANE: f32 = 10.0;
 /// For each residue: to fetch one entry of the smaller table.
 const WEIGHT: f32 = 15.0;
 /// For one entry and each pair of an old and a new residue.
-const WIDEN: f32 = 0.15;
-/// The factors for trimming take as long to find as so many entries to trim.
-const TRIMMING_SETUP: f64 = 30.0;
+const WIDEN: f32 = 0.09;
+/// The factors for interpolating take as long to find as so many entries take.
+const INTERPOLATING_SETUP: f64 = 6.0;
+/// To read the residues of a number takes as long as to make so many new ones.
+const READING_RESIDUES: usize = 6;
 
 /// Where the strand from an end of the path can meet a region's boundary.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -241,9 +243,20 @@ pub(super) fn widening_seconds(entries: f64, held: usize, planes: usize) -> f64 
     1e-9 * f64::from(new_lane(entries as f32, held as f32)) * planes.saturating_sub(held) as f64
 }
 
-/// Of one core, to take a table from `held` points to so many coefficients, and those to points.
-pub(super) fn trimming_seconds(entries: f64, held: usize, kept: usize) -> f64 {
-    widening_seconds(entries + TRIMMING_SETUP, held + kept, held + 2 * kept)
+/// Of one core, to take a table from `held` points to so many coefficients.
+pub(super) fn interpolating_seconds(entries: f64, held: usize, kept: usize) -> f64 {
+    widening_seconds(entries + INTERPOLATING_SETUP, held, held + kept)
+}
+
+/// Of one core, to take a table from so many coefficients to so many `points`.
+pub(super) fn evaluating_seconds(entries: f64, lengths: usize, points: usize) -> f64 {
+    widening_seconds(entries, lengths, lengths + points) + 1e-9 * f64::from(PLANE) * points as f64
+}
+
+/// The same, if those must first be found from their residues modulo so many other `primes`.
+pub(super) fn fetching_seconds(entries: f64, lengths: usize, primes: usize, points: usize) -> f64 {
+    widening_seconds(entries * lengths as f64, primes, primes + READING_RESIDUES)
+        + evaluating_seconds(entries, lengths, points)
 }
 
 /// To give a table one more lane by widening, from so many that it has.

@@ -65,6 +65,16 @@ fn every_vector_level_agrees_on_a_maze() {
 }
 
 #[test]
+fn every_vector_level_agrees_on_the_lengths_of_a_strip() {
+    let maze = Maze::from_fn(80, 5, |cell| (cell.row * 7 + cell.col * 3) % 23 != 1);
+    let question = Question::corner_to_corner(&maze);
+    let lengths = |level| solver_at(level, &maze, &question).lengths().unwrap();
+    let best = lengths(Level::new());
+    assert!(best[best.len() / 2].1.bits() > 100);
+    levels().into_iter().for_each(|level| assert_eq!(lengths(level), best, "{level:?}"));
+}
+
+#[test]
 fn the_ranks_of_a_total_name_each_path_once() {
     for (rows, cols) in [(4, 4), (5, 4), (4, 5), (5, 5), (3, 7)] {
         let maze = Maze::from_fn(rows, cols, |_| true);

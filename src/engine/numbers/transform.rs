@@ -66,21 +66,15 @@ impl Roots {
     }
 
     fn inverse_powers(&self, exponent: usize) -> impl Iterator<Item = u32> {
-        self.powers(0, -(exponent as isize))
+        self.powers_of(self.powers.len() - exponent % self.powers.len())
     }
 
-    /// From the `first` exponent on, a `step` apart.
-    pub(crate) fn powers(&self, first: isize, step: isize) -> impl Iterator<Item = u32> {
-        let [first, step] =
-            [first, step].map(|it| it.rem_euclid(self.powers.len() as isize) as usize);
-        self.powers_within_order(first, step)
-    }
-
-    fn powers_within_order(&self, first: usize, step: usize) -> impl Iterator<Item = u32> {
+    /// The powers of one power of the root, whose exponent is at most the order.
+    fn powers_of(&self, exponent: usize) -> impl Iterator<Item = u32> {
         let next = move |&index: &usize| {
-            Some((index + step).min((index + step).wrapping_sub(self.powers.len())))
+            Some((index + exponent).min((index + exponent).wrapping_sub(self.powers.len())))
         };
-        std::iter::successors(Some(first), next).map(|index| self.powers[index])
+        std::iter::successors(Some(0), next).map(|index| self.powers[index])
     }
 
     /// Of the values that are `gap` apart. Recurses once for each factor of the size.
@@ -98,8 +92,7 @@ impl Roots {
             let parts: SmallVec<[u32; 8]> = points.clone().map(|point| result[point]).collect();
             for point in points {
                 let product = |(&part, power): (&u32, u32)| u64::from(part) * u64::from(power);
-                let sum: u64 =
-                    parts.iter().zip(self.powers_within_order(0, point * unit)).map(product).sum();
+                let sum: u64 = parts.iter().zip(self.powers_of(point * unit)).map(product).sum();
                 result[point] = self.prime.residue(sum);
             }
         }

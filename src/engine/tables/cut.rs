@@ -1,5 +1,6 @@
 //! Cuts a task into passes that fit in memory, and reckons their time.
 
+use super::carry::{Carries, Carry};
 use super::footprint::Footprint;
 use super::lanes::{Growth, Lanes};
 use super::widen::MOST_PRIMES;
@@ -21,7 +22,7 @@ const SECONDS_PER_CHOICE: f64 = 1e-7;
 /// More would only spill out of the cache.
 const CHOOSING_PER_TABLES: f64 = 16.0;
 const LEAST_SHARE: usize = 1000;
-/// Beyond this many bytes, a pass that runs back computes tables twice rather than keep them all.
+/// Beyond this many bytes, tables are computed again rather than all kept.
 const ROOMY: f64 = 5e8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +39,7 @@ pub(crate) struct Passes {
     pub(super) at_once: usize,
     /// Whether a program is compiled only once, however often it runs.
     pub(super) keep_programs: bool,
+    pub(super) carries: Vec<Carry>,
     /// For passes that run back, the first step of each segment.
     pub(super) segments: Vec<usize>,
     /// With all that the job holds besides.
@@ -104,12 +106,21 @@ impl Cutter<'_> {
         let is_many = lanes.len() >= PASSES_PER_THREAD * self.threads;
         let apart = is_many && self.is_lean(&lanes[0]) && self.fits(&lanes[0], self.threads);
         let passes = self.passes(lanes, if apart { self.threads } else { 1 });
+        let passes = self.with_carries(passes);
         let setup: f64 = self.schedule.steps.iter().map(|step| cost::seconds(step.work, 0)).sum();
         let compiles_long = (passes.count() - 1) as f64 * setup >= SLOW_COMPILING * passes.seconds;
         match compiles_long.then(|| Footprint::of_programs(self.schedule)) {
             Some(programs @ ..AMPLE) => self.keeping_programs(passes, programs),
             _ => passes,
         }
+    }
+
+    fn with_carries(&self, passes: Passes) -> Passes {
+        let fit = |bytes| bytes < ROOMY && self.resources.fits(passes.bytes + bytes);
+        let Carries { steps, bytes, saved_seconds } =
+            Carries::new((self.schedule, self.coding), &passes.lanes[0], passes.at_once, fit);
+        let (bytes, seconds) = (passes.bytes + bytes, passes.seconds - saved_seconds);
+        Passes { carries: steps, bytes, seconds, ..passes }
     }
 
     /// Steps run again and again, forwards and back.
@@ -216,7 +227,15 @@ impl Cutter<'_> {
         // Passes of one size take equally long, and there may be very many.
         let sizes = lanes.chunk_by(|one, other| one.range.len() == other.range.len());
         let seconds = sizes.map(|alike| alike.len() as f64 * of_pass(&alike[0])).sum();
-        Passes { lanes, at_once, keep_programs: false, segments, bytes, seconds }
+        Passes {
+            lanes,
+            at_once,
+            keep_programs: false,
+            carries: Vec::new(),
+            segments,
+            bytes,
+            seconds,
+        }
     }
 
     /// Whether the lanes add little to what any pass takes.

@@ -69,12 +69,18 @@ impl Lanes {
         if is_small && matches!(self.growth, Growth::Points { .. }) { GANG } else { 1 }
     }
 
+    /// Of one core, for all that a total without scores does in a step.
+    pub(super) fn seconds(&self, schedule: &Schedule, step: &Step) -> f64 {
+        cost::seconds(step.work, self.of(step).0) + self.widening_for_step(schedule, step)
+    }
+
     /// Of one core, to widen the tables that a step reads and to trim its own.
     pub(super) fn widening_for_step(&self, schedule: &Schedule, step: &Step) -> f64 {
         let planes = self.of(step).0;
-        let trimming = self
-            .trimmed(step)
-            .map_or(0.0, |kept| cost::trimming_seconds(step.entries, planes, kept));
+        let trimming = self.trimmed(step).map_or(0.0, |kept| {
+            cost::interpolating_seconds(step.entries, planes, kept)
+                + cost::evaluating_seconds(step.entries, kept, kept)
+        });
         trimming
             + step.inputs().map(|input| self.widening(&schedule.steps[input], planes)).sum::<f64>()
     }

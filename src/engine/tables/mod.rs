@@ -13,6 +13,7 @@
 //! threads need no locks.
 
 mod bundle;
+mod carry;
 mod closing;
 mod column;
 mod cut;
@@ -32,6 +33,7 @@ mod retrace;
 mod route;
 mod shelf;
 mod slack;
+mod stash;
 mod step;
 mod table;
 mod task;

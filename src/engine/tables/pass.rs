@@ -30,6 +30,11 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         Pass { core, lanes: self.lanes.clone(), slabs: self.slabs.clone(), ..*self }
     }
 
+    /// The number of its first modulus.
+    pub(super) fn prime(&self) -> usize {
+        self.lanes.range.start / self.coding.points
+    }
+
     /// Reports this share of some work on so many planes as done.
     pub(super) fn advance(&self, work: Work, planes: usize, share: f64) -> Result<()> {
         self.workshop.resources.advance(share * cost::seconds(work, planes * PARTS))

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::lanes::Growth;
+use super::layout::Layout;
 use super::pass::Pass;
 use super::table::{Sheet, Table};
 use super::vector::LANES;
 use super::widen::Widening;
-use crate::engine::compile::Step;
+use crate::engine::compile::{Span, Step};
 use crate::error::Result;
 
 /// Entries that one task widens.
@@ -39,7 +40,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         table.sheets.truncate(planes);
         let held = table.sheets.len();
         let Some(widening) = self.widening(step, held, planes) else { return Ok(table) };
-        let added = self.derived_sheets(&table, &widening)?;
+        let old = residues(&table, held);
+        let added = self.derived_sheets(&table.layout, &widening, &old, planes - held)?;
         for mut sheet in added {
             sheet[1..]
                 .iter_mut()
@@ -50,43 +52,86 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     }
 
     /// A step's result without the lengths that it is trimmed of, at as few points as are enough.
-    pub(super) fn trimmed(&self, step: &Step, mut table: Table<PARTS>) -> Result<Table<PARTS>> {
-        if let (Some(span), Growth::Points { stride }) = (step.points.trimmed, self.lanes.growth) {
-            let roots = self.coding.roots(self.lanes.range.start);
-            for map in Widening::trimming(roots, table.sheets.len(), span, stride) {
-                table.sheets =
-                    self.derived_sheets(&table, &map)?.into_iter().map(Arc::new).collect();
-            }
-        }
-        Ok(table)
+    pub(super) fn trimmed(&self, step: &Step, table: Table<PARTS>) -> Result<Table<PARTS>> {
+        let Some(points) = self.lanes.trimmed(step) else { return Ok(table) };
+        let rows = self.coefficients(&table, table.sheets.len(), step.points.kept())?;
+        drop(table.sheets);
+        self.at_points(&table.layout, &rows, step.points.kept(), points)
+    }
+
+    /// From the table's first `held` planes, a row for each length in the `span`.
+    pub(super) fn coefficients(
+        &self,
+        table: &Table<PARTS>,
+        held: usize,
+        span: Span,
+    ) -> Result<Vec<u32>> {
+        let (roots, stride) = (self.coding.roots(self.lanes.range.start), self.coding.stride);
+        let mut rows = vec![0; row_len(&table.layout) * span.lengths(stride)];
+        let widening = Widening::to_coefficients(self.workshop.level, roots, held, span, stride);
+        self.apply(&widening, &residues(table, held), rows.chunks_mut(row_len(&table.layout)))?;
+        Ok(rows)
+    }
+
+    /// The table that has such `rows`, at so many `points`.
+    pub(super) fn at_points(
+        &self,
+        layout: &Arc<Layout>,
+        rows: &[u32],
+        span: Span,
+        points: usize,
+    ) -> Result<Table<PARTS>> {
+        let roots = self.coding.roots(self.lanes.range.start);
+        let widening = Widening::from_coefficients(roots, points, span, self.coding.stride);
+        let rows = Vec::from_iter(rows.chunks(row_len(layout)));
+        let sheets = self.derived_sheets(layout, &widening, &rows, points)?;
+        Ok(Table { layout: layout.clone(), sheets: sheets.into_iter().map(Arc::new).collect() })
     }
 
     /// With only their residues filled in.
     fn derived_sheets(
         &self,
-        table: &Table<PARTS>,
+        layout: &Layout,
         widening: &Widening,
+        old: &[&[u32]],
+        count: usize,
     ) -> Result<Vec<Sheet<PARTS>>> {
-        let mut added = self.sheets(&table.layout, widening.new_lanes())?;
-        let len = table.layout.entries.next_multiple_of(LANES);
-        let mut tasks: Vec<_> =
-            (0..len).step_by(WIDEN_AT_ONCE).map(|first| (first, Vec::new())).collect();
-        for sheet in &mut added {
+        let mut sheets = self.sheets(layout, count)?;
+        self.apply(widening, old, sheets.iter_mut().map(|sheet| &mut sheet[0][..row_len(layout)]))?;
+        Ok(sheets)
+    }
+
+    /// Shares the entries among the threads.
+    pub(super) fn apply<'n>(
+        &self,
+        widening: &Widening,
+        old: &[&[u32]],
+        new: impl IntoIterator<Item = &'n mut [u32]>,
+    ) -> Result<()> {
+        let firsts = (0..old[0].len()).step_by(WIDEN_AT_ONCE);
+        let mut tasks = Vec::from_iter(firsts.map(|first| (first, Vec::new())));
+        for row in new {
             tasks
                 .iter_mut()
-                .zip(sheet[0][..len].chunks_mut(WIDEN_AT_ONCE))
+                .zip(row.chunks_mut(WIDEN_AT_ONCE))
                 .for_each(|(task, part)| task.1.push(part));
         }
-        self.workshop.resources.map(
-            tasks,
-            len * table.sheets.len() * widening.new_lanes() > 100_000,
-            |(first, mut new)| {
-                let old: Vec<&[u32]> =
-                    table.sheets.iter().map(|sheet| &sheet[0][first..][..new[0].len()]).collect();
-                widening.apply(self.workshop.level, &old, &mut new);
-                self.workshop.resources.check()
-            },
-        )?;
-        Ok(added)
+        let worth_threads = old[0].len() * old.len() * tasks[0].1.len() > 100_000;
+        self.workshop.resources.map(tasks, worth_threads, |(first, mut new)| {
+            let old = Vec::from_iter(old.iter().map(|row| &row[first..][..new[0].len()]));
+            widening.apply(self.workshop.level, &old, &mut new);
+            self.workshop.resources.check()
+        })?;
+        Ok(())
     }
+}
+
+/// Of the first `held` planes.
+fn residues<const PARTS: usize>(table: &Table<PARTS>, held: usize) -> Vec<&[u32]> {
+    table.sheets[..held].iter().map(|sheet| &sheet[0][..row_len(&table.layout)]).collect()
+}
+
+/// Whole vectors, and at least one.
+fn row_len(layout: &Layout) -> usize {
+    layout.entries.max(1).next_multiple_of(LANES)
 }

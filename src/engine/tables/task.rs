@@ -5,6 +5,7 @@ use super::derive::Lookouts;
 use super::lanes::Lanes;
 use super::pass::Pass;
 use super::programs::Programs;
+use super::stash::Stash;
 use super::total::Watch;
 use super::workshop::Workshop;
 use crate::census::{ANY_SMALL_MODULUS, Core, Crossing, EdgeRanks, Measure, Rank, Reach, Trail};
@@ -36,9 +37,9 @@ pub(crate) struct Task<'a> {
 impl<'a> Task<'a> {
     /// The total, in as many lanes as it needs.
     pub(crate) fn total(&self, passes: &Passes, watch: Watch) -> Result<Vec<Digit>> {
-        let mut total = Vec::new();
+        let (mut total, stash) = (Vec::new(), &Stash::new(&passes.carries));
         let run = |index: usize, programs: &Programs| {
-            with_pass!(self, passes.lanes[index], programs, |pass| pass.total(watch))
+            with_pass!(self, passes.lanes[index], programs, |pass| pass.total(stash, watch))
         };
         self.run(passes, run, |digits| total.extend(digits))?;
         let rebate = self.schedule.closing.rebate as isize;

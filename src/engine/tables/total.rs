@@ -5,7 +5,8 @@ use super::lanes::Growth;
 use super::pass::Pass;
 use super::shelf::Shelf;
 use super::slack::Slack;
-use crate::engine::compile::SLICES;
+use super::stash::{Origin, Stash};
+use crate::engine::compile::{SLICES, Step};
 use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::error::Result;
@@ -18,11 +19,11 @@ pub(crate) type Watch<'a> = &'a (dyn Fn(usize, &[u32]) + Sync);
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
     /// The total, in as many of the pass's lanes as it needs.
-    pub(super) fn total(&self, watch: Watch) -> Result<Vec<Digit>> {
+    pub(super) fn total(&self, stash: &Stash, watch: Watch) -> Result<Vec<Digit>> {
         let mut shelf = Shelf::new(self.schedule);
         let mut slack = vec![Slack::default(); self.schedule.steps.len()];
         for wave in self.schedule.waves() {
-            self.run_wave(&wave, &mut shelf, &mut slack, watch)?;
+            self.run_wave(&wave, &mut shelf, &mut slack, stash, watch)?;
         }
         let sliced: Vec<_> = self.schedule.sliced_steps().collect();
         for &(index, _) in &sliced {
@@ -57,24 +58,32 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         wave: &[usize],
         shelf: &mut Shelf<PARTS>,
         slack: &mut [Slack],
+        stash: &Stash,
         watch: Watch,
     ) -> Result<()> {
         let steps = &self.schedule.steps;
-        let seconds =
-            |&step: &usize| cost::seconds(steps[step].work, self.lanes.of(&steps[step]).0);
-        let worth_threads = wave.iter().map(seconds).sum::<f64>() > 20e-6;
-        let task = |&step: &usize| {
+        let origin = |&step: &usize| Some((step, stash.origin(step, self.prime())?));
+        let wave = Vec::from_iter(wave.iter().filter_map(origin));
+        let seconds = |step: &Step| cost::seconds(step.work, self.lanes.of(step).0);
+        let worth_threads = wave.iter().map(|it| seconds(&steps[it.0])).sum::<f64>() > 20e-6;
+        let task = |&(step, origin): &(usize, Origin)| {
             slack[step] = self.slack(step, shelf, slack)?;
-            Ok((step, shelf.take_inputs(&steps[step])))
+            Ok((step, origin, (origin != Origin::Fetch).then(|| shelf.take_inputs(&steps[step]))))
         };
         let tasks = wave.iter().map(task).collect::<Result<_>>()?;
-        let made = self.workshop.resources.map(tasks, worth_threads, |(step, inputs)| {
-            let widening = self.lanes.widening_for_step(self.schedule, &steps[step]);
-            self.workshop.resources.advance(widening)?;
-            self.step(&steps[step], inputs, slack[step].bits, 0)
-                .inspect(|it| watch(step, it.scores()))
-        })?;
-        wave.iter().zip(made).for_each(|(&step, table)| shelf.put(step, table));
+        let made =
+            self.workshop.resources.map(tasks, worth_threads, |(step, origin, inputs)| {
+                let Some(inputs) = inputs else { return self.fetch(stash, step) };
+                let widening = self.lanes.widening_for_step(self.schedule, &steps[step]);
+                self.workshop.resources.advance(widening)?;
+                let table = self.step(&steps[step], inputs, slack[step].bits, 0)?;
+                watch(step, table.scores());
+                if origin == Origin::RunAndStash {
+                    self.stash(stash, step, &table)?;
+                }
+                Ok(table)
+            })?;
+        wave.iter().zip(made).for_each(|(&(step, _), table)| shelf.put(step, table));
         Ok(())
     }
 

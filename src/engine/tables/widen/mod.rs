@@ -46,10 +46,6 @@ pub(super) struct Widening {
 }
 
 impl Widening {
-    pub(super) fn new_lanes(&self) -> usize {
-        self.new.len()
-    }
-
     /// All slices are equally long, and of whole vectors.
     pub(super) fn apply(&self, level: Level, old: &[&[u32]], new: &mut [&mut [u32]]) {
         dispatch!(level, simd => self.apply_with(simd, old, new));

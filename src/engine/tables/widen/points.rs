@@ -1,17 +1,23 @@
-//! More points, and fewer lengths.
+//! More points, and the way to coefficients and back.
 //!
 //! At the powers of z, Lagrange's formula for a polynomial is
 //! P(zⁱ) = Σⱼ P(zʲ) · Πₘ (zⁱ⁻ᵐ − 1) / (zʲ⁻ᵐ − 1), over the old points j and the other old points m.
 //! Apart from a factor for i and one for j, each of these terms depends on i − j alone.
 //!
 //! Each old point's product in that formula is a polynomial in zⁱ. To trim lengths, only its low
-//! coefficients are taken, which gives those of P. They are then evaluated at the points again.
+//! coefficients are taken, which gives those of P.
+//!
+//! To evaluate coefficients, Bluestein's ij = C(i+j, 2) − C(i, 2) − C(j, 2) leaves terms that depend
+//! on i + j alone.
 
 use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
 
 use super::{Source, Target, Widening};
 use crate::engine::compile::Span;
 use crate::engine::numbers::{Modulus, Roots};
+use crate::engine::tables::vector::{Field, LANES, Vector};
 
 impl Widening {
     /// To the `new` points from those before them.
@@ -29,13 +35,19 @@ impl Widening {
         Self { old, new: targets, factors: factors.chain([0]).collect() }
     }
 
-    /// From `held` points to the coefficients in the `span`, and from those to as many points.
-    pub(crate) fn trimming(roots: &Roots, held: usize, span: Span, stride: usize) -> [Self; 2] {
+    /// From `held` points to the coefficients in the `span`.
+    pub(crate) fn to_coefficients(
+        level: Level,
+        roots: &Roots,
+        held: usize,
+        span: Span,
+        stride: usize,
+    ) -> Self {
         let (prime, points, kept) =
             (roots.prime, Points::new(roots, span, stride), span.lengths(stride));
         let inverses = Vec::from_iter((0..held).map(|point| points.power(point, -1)));
-        // The low coefficients of Πₘ (x/zᵐ − 1), over all the old points.
-        // Each follows from the one before, by Gauss's binomial theorem.
+        // The low coefficients of Πₘ (x/zᵐ − 1), over all the old points. Each follows from the
+        // one before, by Gauss's binomial theorem.
         let gaps = points.gaps(held + 1, -1);
         let mut product =
             vec![if held.is_multiple_of(2) { prime.one } else { prime.sub(0, prime.one) }];
@@ -44,23 +56,46 @@ impl Widening {
             product.push(prime.sub(0, prime.mul(product[degree], ratio)));
         }
         // Those of each point's own product follow by dividing its factor out.
-        let (mut own, mut interpolating) = (vec![0; held], Vec::with_capacity(kept * (held + 1)));
-        for coefficient in product {
-            for (own, &inverse) in own.iter_mut().zip(&inverses) {
-                *own = prime.sub(prime.mul(*own, inverse), coefficient);
+        let width = (held + 1).next_multiple_of(LANES);
+        let mut lifted = Vec::from_iter(inverses.into_iter().map(|it| prime.lifted(it)));
+        lifted.resize(width, 0);
+        let (mut own, mut factors) = (vec![0; width], Vec::with_capacity(kept * width));
+        dispatch!(level, simd => {
+            let field = Field::uniform(simd, prime);
+            for coefficient in product {
+                let less = Vector([prime.sub(0, coefficient); LANES]);
+                for (own, &by) in own.as_chunks_mut().0.iter_mut().zip(lifted.as_chunks().0) {
+                    let times = field.mul_residues(field.load(Vector(*own)), field.load(Vector(by)));
+                    *own = field.add([Vector(times.into())], [less])[0].0;
+                }
+                factors.extend(&own);
             }
-            interpolating.extend(own.iter().chain([&0]));
-        }
-        let mut evaluating = Vec::with_capacity(kept * (kept + 1));
-        for point in 0..kept {
-            evaluating.extend(points.powers(point).take(kept).chain([0]));
-        }
-        let matrix = |old: Vec<Source>, factors| {
-            let target = |row| Target { prime, first: row * (old.len() + 1), scale: None };
-            Self { new: (0..kept).map(target).collect(), old, factors }
+        });
+        let target = |row| Target { prime, first: row * width, scale: None };
+        Self { old: points.sources(held), new: (0..kept).map(target).collect(), factors }
+    }
+
+    /// From the coefficients in the `span` to so many points.
+    pub(crate) fn from_coefficients(
+        roots: &Roots,
+        count: usize,
+        span: Span,
+        stride: usize,
+    ) -> Self {
+        let (prime, points, lengths) =
+            (roots.prime, Points::new(roots, span, stride), span.lengths(stride));
+        let chirp = |index: usize, sign| points.power(index * index.saturating_sub(1) / 2, sign);
+        let source =
+            |degree| Source { prime, scale: prime.lifted(chirp(degree, -1)), reciprocal: 0 };
+        let target = |point| {
+            let scale = prime.mul(chirp(point, -1), points.shift(point));
+            Target { prime, first: point, scale: Some(prime.lifted(scale)) }
         };
-        let coefficients = (0..kept).map(|_| Source { prime, scale: prime.lift, reciprocal: 0 });
-        [matrix(points.sources(held), interpolating), matrix(coefficients.collect(), evaluating)]
+        Self {
+            old: (0..lengths).map(source).collect(),
+            new: (0..count).map(target).collect(),
+            factors: (0..lengths + count).map(|sum| prime.lifted(chirp(sum, 1))).collect(),
+        }
     }
 }
 
@@ -78,11 +113,6 @@ impl<'a> Points<'a> {
 
     fn power(&self, point: usize, steps: isize) -> u32 {
         self.roots.power(point as isize * steps * self.step)
-    }
-
-    /// Of the point, for each exponent from the lowest up.
-    fn powers(&self, point: usize) -> impl Iterator<Item = u32> {
-        self.roots.powers(point as isize * self.lowest, point as isize * self.step)
     }
 
     fn shift(&self, point: usize) -> u32 {
