@@ -181,6 +181,9 @@ impl<'a> Walker<'a> {
                 return;
             }
             frame.untried.next();
+            if !self.admits(self.head, step, next) {
+                return;
+            }
             self.path.moves.push(step);
             let (onward, visit) = self.look_ahead([self.head, next], step, visit);
             self.enter::<true>(next, onward, visit);
@@ -313,10 +316,7 @@ impl<'a> Walker<'a> {
             if self.steps.is_multiple_of(STEPS_PER_CHECK) {
                 self.resources.check().ok()?;
             }
-            if PRUNED
-                && let Some(filter) = &mut self.filter
-                && !filter.admits(here, step, next, self.path.moves.len() + 1, &self.visited)
-            {
+            if PRUNED && !self.admits(here, step, next) {
                 return Some(false);
             }
             self.path.moves.push(step);
@@ -330,6 +330,12 @@ impl<'a> Walker<'a> {
             let Some(first) = first else { return Some(false) };
             (here, step) = (next, first);
         }
+    }
+
+    #[inline(always)]
+    fn admits(&mut self, here: usize, step: Move, next: usize) -> bool {
+        let (length, visited) = (self.path.moves.len() + 1, &self.visited);
+        self.filter.as_mut().is_none_or(|filter| filter.admits(here, step, next, length, visited))
     }
 
     /// The useful exits of the cell that `step` leads to, and what its visit changes.

@@ -2,7 +2,8 @@
 //!
 //! No path through a part begins another, so the walk takes the first move that may still fit,
 //! judging by the shortest and the longest ways on. It never turns back. If a length between those
-//! is missing it may come to a stop, but even then it has passed no path that fits.
+//! is missing it may stop short, or end in a path that does not fit. Even then it has passed none
+//! that does.
 
 use smallvec::SmallVec;
 
@@ -52,7 +53,7 @@ struct Walk<'r> {
 }
 
 impl Walk<'_> {
-    /// Goes through a part that must have one of these `lengths`. Returns whether it got through.
+    /// Goes through a part, aiming at these `lengths`. Returns whether it got through.
     fn follow(&mut self, top: PartId, lengths: Reach) -> Result<bool> {
         let Self { outline, signs, guides, .. } = *self;
         let mut pending = vec![(top, lengths.then(Reach::exactly(self.moves)))];
@@ -128,6 +129,7 @@ impl Walk<'_> {
             let reach = self.signs.reaches[parts[edge as usize] as usize];
             let room = match first {
                 Some((step, ..)) if Some(step) < earliest => break,
+                // With no choice left, a wrong turn skips nothing.
                 None if place + 1 == exits.len() && reach.least == reach.most => Some(reach),
                 _ => guide.room(edge)?,
             };

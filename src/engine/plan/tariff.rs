@@ -10,10 +10,6 @@ const CHOOSE_PAIR: f32 = 1.0;
 const CHOICES_AMONG_PRODUCTS: f32 = 16.0;
 /// A pass back over the tables is worth as much planning as so many totals.
 const RETRACE_REPEATS: f64 = 3.0;
-/// A join runs in so many passes for each prime that its numbers need, until a table is carried.
-const PASSES_PER_PRIME: f32 = 2.0;
-/// To carry it costs about this share of all passes.
-const CARRYING: f32 = 0.3;
 /// What it is worth to hold one entry of one lane less. Its page takes about half of that.
 const HOLD: f32 = 8.0;
 
@@ -79,9 +75,7 @@ impl Tariff {
             (true, false) => CHOICES_AMONG_PRODUCTS,
         };
         let per_lane = work.per_plane + choices * (CHOOSE + CHOOSE_PAIR * lanes);
-        let until_carried = PASSES_PER_PRIME * cost::mean_planes(union.bits);
-        let passes = self.passes.min(until_carried + CARRYING * self.passes);
-        passes * (work.setup + per_lane * lanes + widening)
+        self.passes * (work.setup + per_lane * lanes + widening)
     }
 
     pub(super) fn closing(&self, one: &Extent, other: &Extent, tips_share_a_face: bool) -> f32 {

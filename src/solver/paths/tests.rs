@@ -40,6 +40,27 @@ fn a_rescue_at_any_point_keeps_the_listing() {
     assert!(picked > 200, "only {picked} paths came from a census");
 }
 
+#[test]
+fn a_lead_along_a_path_that_the_filters_reject_keeps_the_rest_of_the_listing() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(6);
+    let mut rejected = 0;
+    for _ in 0..3000 {
+        let (maze, question) = random_filtered_case(rng);
+        let unfiltered = oracle::paths(&maze, &Question::between(question.src, question.dst));
+        let Some(lead) = unfiltered.choose(rng) else { continue };
+        let mut expected = oracle::paths(&maze, &question);
+        if expected.is_empty() || lead.moves.is_empty() {
+            continue;
+        }
+        rejected += usize::from(!expected.contains(lead));
+        expected.retain(|path| path >= lead);
+        let mut paths = Solver::new(&maze, &question).unwrap().paths().unwrap();
+        paths.walker.skip_to(&lead.moves);
+        assert_eq!(paths.collect::<Result<Vec<_>>>().unwrap(), expected, "{maze:?} {question:?}");
+    }
+    assert!(rejected > 200, "only {rejected} leads were rejected");
+}
+
 /// Checks the lead against the `first` path, and returns whether it went all the way there.
 fn leads_to(solver: &Solver, first: &Path) -> bool {
     let (lead, question) = (solver.lead([first.moves.len(); 2]).unwrap(), solver.question);
