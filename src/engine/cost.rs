@@ -227,6 +227,9 @@ pub(super) fn is_worth_measuring(entries: f64, words: f64, planes: usize, nanos:
 /// for long enough that another should have work meanwhile.
 pub(super) const LARGE_OPERAND: f64 = 2e4;
 
+/// A half with fewer entries is widened whole, as the closing's vectors would be mostly empty.
+pub(super) const TINY_TABLE: f64 = 200.0;
+
 /// A table with this many entries keeps all threads busy on its own.
 pub(super) const LARGE_TABLE: f64 = 1e5;
 

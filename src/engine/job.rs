@@ -82,7 +82,7 @@ impl<'a> Preparer<'a> {
         let schedule = self.schedule(&graph, &plan, goal)?;
         let total = (self.needs_probes(goal) && goal != Goal::Total)
             .then(|| self.schedule(&graph, &plan, Goal::Total));
-        drop((graph, plan));
+        drop(graph);
         let total = total.transpose()?;
         let probed = total.as_ref().unwrap_or(&schedule);
         let coding = match self.measure {
@@ -125,9 +125,9 @@ impl<'a> Preparer<'a> {
         self.schedule(&graph, &plan, goal).map(drop)
     }
 
-    /// Once their jobs are final.
-    pub(super) fn forget_plans(&self, goal: Goal) {
-        self.plans().retain(|_, plan| plan.0 != goal);
+    /// Once jobs are final. The plans for picks serve the total before them too.
+    pub(super) fn forget_plans(&self) {
+        self.plans().retain(|_, plan| matches!(plan.0, Goal::Pick { .. }));
     }
 
     pub(super) fn task<'t>(&'t self, job: &'t Job) -> Task<'t> {

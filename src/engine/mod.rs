@@ -50,7 +50,7 @@ impl<'a> Engine<'a> {
                 .prelude(|| preparer.for_each(cores, goal, |core| preparer.job(core, goal)))?;
             resources.afford(needs(&jobs).0).map(|()| jobs)
         });
-        preparer.forget_plans(goal);
+        preparer.forget_plans();
         let jobs = jobs?;
         resources.expect_shared(needs(&jobs).1);
         Ok(jobs)
@@ -156,7 +156,7 @@ impl CoreCensus for Engine<'_> {
                 width: schedule.width(),
                 seconds: schedule.effort.seconds + running,
                 bytes: passes.bytes,
-                passes: passes.count(),
+                passes: passes.count,
                 ..Forecast::default()
             })
         };

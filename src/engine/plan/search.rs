@@ -17,6 +17,8 @@ pub(super) const FIRST_MOVES_PER_LEAF: usize = 16;
 const PLANNING_SHARE: f64 = 0.08;
 /// The most moves in one run of the annealer: about a second's worth.
 const MOST_MOVES: usize = 1 << 23;
+/// With so many, the luck of fresh starts evens out, and their trees would only take memory.
+const MANY_LEAVES: usize = 20_000;
 /// No annealing brings a plan this slow within reach.
 const HOPELESS_NANOS: f64 = 1e22;
 
@@ -51,11 +53,16 @@ pub(super) fn improve(
         && best.nanos < HOPELESS_NANOS
         && moves as f64 * NANOS_PER_MOVE < worth(best.nanos)
     {
-        let runs = resources.map(vec![0, 1], moves > 1 << 12, |run| {
+        // Copies that other threads made would stay in their heaps, of no use to later stages.
+        let copies = vec![(0, best.clone()), (1, best.clone())];
+        let runs = resources.map(copies, moves > 1 << 12, |(run, copy)| {
             let random = &mut Xoshiro256PlusPlus::seed_from_u64((2 * moves + run) as u64);
             let stencil = &mut Stencil::new(graph);
             // In long rounds, the second run spends half its time on fresh starts.
-            let starts = run * 8 * (moves / (8 * FIRST_MOVES_PER_LEAF * graph.leaf_count())).min(8);
+            let starts = match graph.leaf_count() {
+                MANY_LEAVES.. => 0,
+                leaves => run * 8 * (moves / (8 * FIRST_MOVES_PER_LEAF * leaves)).min(8),
+            };
             let mut fresh = None;
             for _ in 0..starts {
                 fresh = cheapest(fresh.into_iter().chain(greedy(
@@ -65,7 +72,7 @@ pub(super) fn improve(
                 )?));
             }
             let fresh = fresh.filter(|fresh| fresh.nanos < 10.0 * best.nanos);
-            let Candidate { mut tree, share, .. } = fresh.unwrap_or_else(|| best.clone());
+            let Candidate { mut tree, share, .. } = fresh.unwrap_or(copy);
             anneal::anneal(
                 &mut tree,
                 stencil,

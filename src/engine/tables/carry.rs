@@ -10,6 +10,8 @@
 //!
 //! Each pass has one prime, but a small region's coefficients are short and need only a few.
 
+use std::ops::Range;
+
 use super::lanes::{Growth, Lanes};
 use super::vector::LANES;
 use super::widen::MOST_PRIMES;
@@ -17,7 +19,7 @@ use crate::engine::compile::{Schedule, Step};
 use crate::engine::cost;
 use crate::engine::numbers::{Coding, MODULUS_LIMIT};
 
-/// The bits that widening needs to spare, however many primes it reads.
+/// The bits that widening needs to spare. These primes are further apart than those of a count.
 const ROOM: f64 = 0.25;
 /// What it is worth to hold one byte less, in seconds, while memory is not short.
 const HOLD: f64 = 2e-9;
@@ -54,7 +56,7 @@ impl Carries {
     pub(super) fn new(
         (schedule, coding): (&Schedule, &Coding),
         lanes: &Lanes,
-        at_once: usize,
+        [at_once, threads]: [usize; 2],
         fit: impl Fn(f64) -> bool,
     ) -> Self {
         let (Growth::Points { stride }, passes @ 2..) = (lanes.growth, coding.moduli.len()) else {
@@ -71,15 +73,15 @@ impl Carries {
             let primes =
                 (capacities.partition_point(|&it| it < step.bits) + 1).next_multiple_of(at_once);
             let is_whole = primes <= capacities.len() && lengths <= planes && !step.is_sliced();
-            let words = [step.entries + LANES as f64, (at_once * lengths) as f64];
-            let [bytes, workspace] = words.map(|words| 4.0 * words * lengths as f64);
+            let [bytes, matrix] =
+                [step.entries + LANES as f64, lengths as f64].map(|it| 4.0 * it * lengths as f64);
             Offer {
                 running: lanes.seconds(schedule, step),
                 primes: if is_whole { primes } else { passes },
                 stashing: cost::interpolating_seconds(step.entries, lengths, lengths),
                 fetching: cost::fetching_seconds(step.entries, lengths, primes, planes),
                 bytes,
-                workspace: workspace + at_once as f64 * bytes,
+                workspace: threads as f64 * (matrix + bytes),
             }
         };
         let offers = Vec::from_iter(schedule.steps.iter().map(offer));
@@ -90,27 +92,13 @@ impl Carries {
 
     /// If a byte is worth so many seconds to `hold`.
     fn cheapest(schedule: &Schedule, offers: &[Offer], passes: usize, hold: f64) -> Self {
-        // For each table: its price by the number of passes that read it, and whether it is carried.
-        let (mut prices, readers) = (Vec::<Vec<(f32, bool)>>::new(), schedule.readers());
-        for (step, offer) in schedule.steps.iter().zip(offers) {
-            let running = |runs: usize| {
-                let share = |input: usize| f64::from(prices[input][runs].0) / readers[input] as f64;
-                runs as f64 * offer.running + step.inputs().map(share).sum::<f64>()
-            };
-            let first =
-                running(offer.primes) + offer.primes as f64 * (offer.stashing + hold * offer.bytes);
-            let price = |read: usize| {
-                let carrying = first + read.saturating_sub(offer.primes) as f64 * offer.fetching;
-                (running(read).min(carrying) as f32, carrying < running(read))
-            };
-            prices.push((0..=passes).map(price).collect());
-        }
+        let worth_carrying = worth_carrying(schedule, offers, passes, hold);
         let mut all = Self { steps: vec![Carry::default(); offers.len()], ..Self::default() };
         schedule.closing.tables.into_iter().for_each(|half| all.steps[half].read = passes);
         let mut workspace = 0.0;
         for (index, offer) in offers.iter().enumerate().rev() {
             let read = all.steps[index].read;
-            let runs = if prices[index][read].1 { offer.primes } else { read };
+            let runs = if worth_carrying[index].contains(&read) { offer.primes } else { read };
             all.steps[index].runs = runs;
             for input in schedule.steps[index].inputs() {
                 all.steps[input].read = runs.max(all.steps[input].read);
@@ -125,4 +113,36 @@ impl Carries {
         }
         Self { bytes: all.bytes + workspace, ..all }
     }
+}
+
+/// For each table: if so many passes read it, it is cheapest to carry it.
+fn worth_carrying(
+    schedule: &Schedule,
+    offers: &[Offer],
+    passes: usize,
+    hold: f64,
+) -> Vec<Range<usize>> {
+    // For each table that is still to be read: a reader's share of its price, by the passes that do.
+    let (mut prices, readers) = (vec![Vec::<f64>::new(); offers.len()], schedule.readers());
+    let (mut readers_left, mut worth) = (readers.clone(), Vec::new());
+    for (index, (step, offer)) in schedule.steps.iter().zip(offers).enumerate() {
+        let mut price = Vec::from_iter((0..=passes).map(|runs| runs as f64 * offer.running));
+        for input in step.inputs() {
+            price.iter_mut().zip(&prices[input]).for_each(|(price, share)| *price += share);
+            readers_left[input] -= 1;
+            if readers_left[input] == 0 {
+                prices[input] = Vec::new();
+            }
+        }
+        let stashing = offer.primes as f64 * (offer.stashing + hold * offer.bytes);
+        let first = price[offer.primes] + stashing;
+        let carrying = |read: usize| first + (read - offer.primes) as f64 * offer.fetching;
+        // Each further pass adds no more to the price than the last did, so these are one range.
+        let mut cheaper = (offer.primes..=passes).filter(|&read| carrying(read) < price[read]);
+        let cheaper = cheaper.next().map_or(0..0, |least| least..least + 1 + cheaper.count());
+        cheaper.clone().for_each(|read| price[read] = carrying(read));
+        prices[index] = price.into_iter().map(|price| price / readers[index] as f64).collect();
+        worth.push(cheaper);
+    }
+    worth
 }

@@ -22,6 +22,8 @@ const SECONDS_PER_CHOICE: f64 = 1e-7;
 /// More would only spill out of the cache.
 const CHOOSING_PER_TABLES: f64 = 16.0;
 const LEAST_SHARE: usize = 1000;
+/// A lookout has a core of its own, and notes on each edge.
+const BYTES_PER_WATCHED_EDGE: f64 = 400.0;
 /// Beyond this many bytes, tables are computed again rather than all kept.
 const ROOMY: f64 = 5e8;
 
@@ -35,7 +37,9 @@ pub(crate) enum Goal {
 
 /// How a task will run.
 pub(crate) struct Passes {
-    pub(super) lanes: Vec<Lanes>,
+    /// Those of the first. Each other takes as many of the next, or all of them again.
+    pub(super) lanes: Lanes,
+    pub(crate) count: usize,
     pub(super) at_once: usize,
     /// Whether a program is compiled only once, however often it runs.
     pub(super) keep_programs: bool,
@@ -72,18 +76,14 @@ impl Passes {
         match goal {
             Goal::Total => cutter.for_total(),
             Goal::Derivatives => cutter.for_derivatives(core.edges.len()),
-            Goal::Guide { .. } => cutter.for_guide(),
+            Goal::Guide { sides } => cutter.for_guide(sides * core.edges.len()),
             Goal::Pick { paths } => cutter.for_pick(paths, core.vertices.len()),
         }
     }
 
-    pub(crate) fn count(&self) -> usize {
-        self.lanes.len()
-    }
-
     /// Whether each has all the points of its prime, without which it cannot trim.
     pub(crate) fn have_all_points(&self) -> bool {
-        matches!(self.lanes[0].growth, Growth::Points { .. })
+        matches!(self.lanes.growth, Growth::Points { .. })
     }
 }
 
@@ -96,19 +96,18 @@ impl Cutter<'_> {
                 || self.is_lean(lanes)
                 || self.seconds(lanes) < 0.8 * self.seconds(&Lanes::fixed(lanes.range.clone()))
         };
-        let growing =
-            self.growing_primes().map(|lanes| vec![lanes]).or_else(|| self.growing_points());
-        let growing = growing.filter(|all| self.fits(&all[0], 1) && pays(&all[0]));
+        let growing = self.growing_primes().or_else(|| self.growing_points());
+        let growing = growing.filter(|lanes| self.fits(lanes, 1) && pays(lanes));
         let fits =
             |lanes: &Lanes| self.fits(lanes, 1) && (lanes.range.len() <= 16 || self.is_lean(lanes));
         let lanes = growing.unwrap_or_else(|| self.split(1, fits));
         // Threads wait less for each other if each has passes of its own.
-        let is_many = lanes.len() >= PASSES_PER_THREAD * self.threads;
-        let apart = is_many && self.is_lean(&lanes[0]) && self.fits(&lanes[0], self.threads);
-        let passes = self.passes(lanes, if apart { self.threads } else { 1 });
+        let is_many = self.coding.lanes() >= PASSES_PER_THREAD * self.threads * lanes.range.len();
+        let apart = is_many && self.is_lean(&lanes) && self.fits(&lanes, self.threads);
+        let passes = self.shares(lanes, if apart { self.threads } else { 1 });
         let passes = self.with_carries(passes);
         let setup: f64 = self.schedule.steps.iter().map(|step| cost::seconds(step.work, 0)).sum();
-        let compiles_long = (passes.count() - 1) as f64 * setup >= SLOW_COMPILING * passes.seconds;
+        let compiles_long = (passes.count - 1) as f64 * setup >= SLOW_COMPILING * passes.seconds;
         match compiles_long.then(|| Footprint::of_programs(self.schedule)) {
             Some(programs @ ..AMPLE) => self.keeping_programs(passes, programs),
             _ => passes,
@@ -117,16 +116,21 @@ impl Cutter<'_> {
 
     fn with_carries(&self, passes: Passes) -> Passes {
         let fit = |bytes| bytes < ROOMY && self.resources.fits(passes.bytes + bytes);
-        let Carries { steps, bytes, saved_seconds } =
-            Carries::new((self.schedule, self.coding), &passes.lanes[0], passes.at_once, fit);
+        let Carries { steps, bytes, saved_seconds } = Carries::new(
+            (self.schedule, self.coding),
+            &passes.lanes,
+            [passes.at_once, self.threads],
+            fit,
+        );
         let (bytes, seconds) = (passes.bytes + bytes, passes.seconds - saved_seconds);
         Passes { carries: steps, bytes, seconds, ..passes }
     }
 
     /// Steps run again and again, forwards and back.
-    fn for_guide(&self) -> Passes {
+    fn for_guide(mut self, watched_edges: usize) -> Passes {
+        self.held += BYTES_PER_WATCHED_EDGE * watched_edges as f64;
         let programs = 3.0 * Footprint::of_programs(self.schedule);
-        self.keeping_programs(self.passes(vec![Lanes::fixed(0..1)], 1), programs)
+        self.keeping_programs(self.passes(Lanes::fixed(0..1), 1, 1), programs)
     }
 
     /// If there is room for so many more bytes.
@@ -151,11 +155,11 @@ impl Cutter<'_> {
         if let Some(lanes) =
             self.growing_primes().filter(|lanes| pays(lanes) && self.fits(lanes, 1))
         {
-            return self.passes(vec![lanes], 1);
+            return self.shares(lanes, 1);
         }
         let mut threads = (1..=self.threads.min(all)).rev();
         let at_once = threads.find(|&at_once| self.fits(&Lanes::fixed(0..1), at_once)).unwrap_or(1);
-        self.passes(
+        self.shares(
             self.split(at_once, |lanes| self.fits(lanes, at_once) && self.is_lean(lanes)),
             at_once,
         )
@@ -182,7 +186,7 @@ impl Cutter<'_> {
         let at_once = if all_fit { threads } else { 1 };
         self.held += routes(at_once);
         let count = paths.div_ceil(share).next_multiple_of(at_once);
-        self.passes(vec![lanes; count], at_once)
+        self.passes(lanes, count, at_once)
     }
 
     fn growing_primes(&self) -> Option<Lanes> {
@@ -191,27 +195,30 @@ impl Cutter<'_> {
         can_grow.then_some(Lanes { range: 0..all, growth: Growth::Primes })
     }
 
-    fn growing_points(&self) -> Option<Vec<Lanes>> {
-        let (&Coding { points, stride, .. }, all) = (self.coding, self.coding.lanes());
-        let of_prime =
-            |first| Lanes { range: first..first + points, growth: Growth::Points { stride } };
-        (points > 1).then(|| (0..all).step_by(points).map(of_prime).collect())
+    fn growing_points(&self) -> Option<Lanes> {
+        let &Coding { points, stride, .. } = self.coding;
+        (points > 1).then_some(Lanes { range: 0..points, growth: Growth::Points { stride } })
     }
 
-    /// Even shares of the lanes, as large as `fits` allows, in a number that `multiple` divides.
-    fn split(&self, multiple: usize, fits: impl Fn(&Lanes) -> bool) -> Vec<Lanes> {
+    /// The first of even shares, as large as `fits` allows, in a number that `multiple` divides.
+    fn split(&self, multiple: usize, fits: impl Fn(&Lanes) -> bool) -> Lanes {
         let all = self.coding.lanes();
         let (mut most, mut too_many) = (1, all + 1);
         while too_many - most > 1 {
             let middle = most.midpoint(too_many);
             if fits(&Lanes::fixed(0..middle)) { most = middle } else { too_many = middle }
         }
-        let size = all.div_ceil(all.div_ceil(most).next_multiple_of(multiple));
-        (0..all).step_by(size).map(|first| Lanes::fixed(first..all.min(first + size))).collect()
+        Lanes::fixed(0..all.div_ceil(all.div_ceil(most).next_multiple_of(multiple)))
     }
 
-    fn passes(&self, lanes: Vec<Lanes>, at_once: usize) -> Passes {
-        let (segments, bytes) = self.memory(&lanes[0], at_once);
+    /// As many as take all lanes, from the `first` on.
+    fn shares(&self, first: Lanes, at_once: usize) -> Passes {
+        let count = self.coding.lanes().div_ceil(first.range.len());
+        self.passes(first, count, at_once)
+    }
+
+    fn passes(&self, lanes: Lanes, count: usize, at_once: usize) -> Passes {
+        let (segments, bytes) = self.memory(&lanes, at_once);
         let again = 1.0 - 1.0 / segments.len().max(1) as f64;
         let of_pass = |lanes: &Lanes| {
             let back = match self.goal {
@@ -224,11 +231,11 @@ impl Cutter<'_> {
             };
             (1.0 + again) * self.seconds(lanes) + back
         };
-        // Passes of one size take equally long, and there may be very many.
-        let sizes = lanes.chunk_by(|one, other| one.range.len() == other.range.len());
-        let seconds = sizes.map(|alike| alike.len() as f64 * of_pass(&alike[0])).sum();
+        let last = (count > 1).then(|| of_pass(&lanes.of_pass(count - 1, self.coding.lanes())));
+        let seconds = (count - 1).max(1) as f64 * of_pass(&lanes) + last.unwrap_or(0.0);
         Passes {
             lanes,
+            count,
             at_once,
             keep_programs: false,
             carries: Vec::new(),

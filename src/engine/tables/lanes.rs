@@ -32,6 +32,12 @@ impl Lanes {
         Self { range, growth: Growth::None }
     }
 
+    /// If these are the first pass's share of `all`. Passes that take all take them again.
+    pub(super) fn of_pass(&self, index: usize, all: usize) -> Self {
+        let first = index * self.range.len() % all;
+        Self { range: first..all.min(first + self.range.len()), ..*self }
+    }
+
     /// How many planes the step's result has, and how many of them share a vector.
     pub(super) fn of(&self, step: &Step) -> (usize, usize) {
         self.with_slack(step, 0.0)

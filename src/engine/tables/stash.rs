@@ -53,11 +53,10 @@ impl<'a> Stash<'a> {
 impl<const PARTS: usize> Pass<'_, PARTS> {
     pub(super) fn stash(&self, stash: &Stash, index: usize, table: &Table<PARTS>) -> Result<()> {
         let step = &self.schedule.steps[index];
-        let span = step.points.kept();
-        let rows = self.coefficients(table, span.lengths(self.coding.stride), span)?;
+        let lengths = step.points.kept().lengths(self.coding.stride);
+        let rows = self.coefficients(table, lengths, step.points.kept())?;
         let coefficients = Arc::new(Coefficients { layout: table.layout.clone(), rows });
         stash.tables().insert((index, self.prime()), coefficients);
-        let lengths = span.lengths(self.coding.stride);
         self.workshop.resources.advance(cost::interpolating_seconds(step.entries, lengths, lengths))
     }
 

@@ -15,12 +15,13 @@ use crate::error::Result;
 
 /// Runs `$body` with `$pass` bound to a pass whose values have as many parts as the coding's.
 macro_rules! with_pass {
-    ($task:expr, $lanes:expr, $programs:expr, |$pass:ident| $body:expr) => {{
+    ($task:expr, $passes:expr, $index:expr, $programs:expr, |$pass:ident| $body:expr) => {{
+        let lanes = $passes.lanes.of_pass($index, $task.coding.lanes());
         if $task.coding.has_scores() {
-            let $pass = $task.pass::<2>(&$lanes, $programs);
+            let $pass = $task.pass::<2>(lanes, $programs);
             $body
         } else {
-            let $pass = $task.pass::<1>(&$lanes, $programs);
+            let $pass = $task.pass::<1>(lanes, $programs);
             $body
         }
     }};
@@ -39,7 +40,7 @@ impl<'a> Task<'a> {
     pub(crate) fn total(&self, passes: &Passes, watch: Watch) -> Result<Vec<Digit>> {
         let (mut total, stash) = (Vec::new(), &Stash::new(&passes.carries));
         let run = |index: usize, programs: &Programs| {
-            with_pass!(self, passes.lanes[index], programs, |pass| pass.total(stash, watch))
+            with_pass!(self, passes, index, programs, |pass| pass.total(stash, watch))
         };
         self.run(passes, run, |digits| total.extend(digits))?;
         let rebate = self.schedule.closing.rebate as isize;
@@ -52,8 +53,7 @@ impl<'a> Task<'a> {
     pub(crate) fn derivatives(&self, passes: &Passes) -> Result<Vec<Vec<Digit>>> {
         let mut all = vec![Vec::new(); self.core.edges.len() + self.core.vertices.len()];
         let run = |index: usize, programs: &Programs| {
-            let lanes = &passes.lanes[index];
-            with_pass!(self, lanes, programs, |pass| pass.derivatives(&passes.segments))
+            with_pass!(self, passes, index, programs, |pass| pass.derivatives(&passes.segments))
         };
         self.run(passes, run, |some| {
             all.iter_mut().zip(some).for_each(|(all, some)| all.extend(some))
@@ -70,9 +70,10 @@ impl<'a> Task<'a> {
     ) -> Result<Vec<Trail>> {
         let mut trails = Vec::with_capacity(ranks.len());
         let run = |index: usize, programs: &Programs| {
-            let [start, end] = [index, index + 1].map(|share| share * ranks.len() / passes.count());
-            let (lanes, ranks) = (&passes.lanes[index], &ranks[start..end]);
-            unfold(with_pass!(self, lanes, programs, |pass| pass.pick(&passes.segments, ranks))?)
+            let [start, end] = [index, index + 1].map(|share| share * ranks.len() / passes.count);
+            let ranks = &ranks[start..end];
+            unfold(with_pass!(self, passes, index, programs, |pass| pass
+                .pick(&passes.segments, ranks))?)
         };
         self.run(passes, run, |some| trails.extend(some))?;
         Ok(trails)
@@ -90,14 +91,14 @@ impl<'a> Task<'a> {
         let programs = &Programs::new(self.schedule, &self.workshop.patterns, runs);
         let coding = |&side| Coding::new(side, self.schedule.closing.bits, ANY_SMALL_MODULUS);
         let codings = Vec::from_iter(sides.iter().map(coding));
-        let pass = |coding| Task { coding, ..*self }.pass(&passes.lanes[0], programs);
+        let pass = |coding| Task { coding, ..*self }.pass(passes.lanes.clone(), programs);
         let sides = Vec::from_iter(codings.iter().map(pass));
         let resources = self.workshop.resources;
         resources.on_pool(passes.seconds, || crossing(&mut Lookouts::new(&sides, lengths)))
     }
 
-    fn pass<const PARTS: usize>(self, lanes: &Lanes, programs: &'a Programs) -> Pass<'a, PARTS> {
-        let (Self { workshop, core, schedule, coding }, lanes) = (self, lanes.clone());
+    fn pass<const PARTS: usize>(self, lanes: Lanes, programs: &'a Programs) -> Pass<'a, PARTS> {
+        let Self { workshop, core, schedule, coding } = self;
         Pass { workshop, core, schedule, coding, lanes, slabs: Default::default(), programs }
     }
 
@@ -110,14 +111,14 @@ impl<'a> Task<'a> {
     ) -> Result<()> {
         let resources = self.workshop.resources;
         let programs = |passes| Programs::new(self.schedule, &self.workshop.patterns, passes);
-        let shared = passes.keep_programs.then(|| programs(passes.count()));
+        let shared = passes.keep_programs.then(|| programs(passes.count));
         let run = |index| match &shared {
             Some(shared) => run(index, shared),
             None => run(index, &programs(1)),
         };
         resources.on_pool(passes.seconds, || {
-            for first in (0..passes.count()).step_by(passes.at_once) {
-                let batch = (first..passes.count().min(first + passes.at_once)).collect();
+            for first in (0..passes.count).step_by(passes.at_once) {
+                let batch = (first..passes.count.min(first + passes.at_once)).collect();
                 resources.map(batch, true, run)?.into_iter().for_each(&mut keep);
             }
             Ok(())

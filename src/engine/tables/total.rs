@@ -11,9 +11,6 @@ use crate::engine::cost;
 use crate::engine::numbers::Digit;
 use crate::error::Result;
 
-/// A half with fewer entries is widened whole, as the closing's vectors would be mostly empty.
-const FEW_ENTRIES: usize = 200;
-
 /// Sees each step's number and its table's scores, if it has any, or those of each slice.
 pub(crate) type Watch<'a> = &'a (dyn Fn(usize, &[u32]) + Sync);
 
@@ -44,7 +41,9 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             let widening = by_steps.sum::<f64>() + self.lanes.widening_for_closing(self.schedule);
             self.workshop.resources.advance(widening / slices as f64)?;
             let [one, other] = self.schedule.closing.tables.map(|half| match shelf.take(half) {
-                table if table.layout.entries < FEW_ENTRIES => self.resized(half, table, planes),
+                table if self.schedule.steps[half].entries < cost::TINY_TABLE => {
+                    self.resized(half, table, planes)
+                }
                 table => Ok(table),
             });
             Meeting::new(self, [one?, other?], planes).total(1.0 / slices as f64)

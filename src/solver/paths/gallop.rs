@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 
-/// How many places the first probe skips, from the front and from the back. It is at the later one.
+/// The first probe skips so many places from the front, unless that leaves more than `back` behind it.
 #[derive(Clone, Copy)]
 pub(super) struct Gallop {
     front: usize,
@@ -10,8 +10,9 @@ pub(super) struct Gallop {
 }
 
 impl Gallop {
-    /// Both begin with the last place.
+    /// Tries the last place, and then halves the rest.
     pub(super) const BISECT: Self = Self::after(usize::MAX);
+    /// Tries the last place, and then ever earlier ones.
     pub(super) const BACKWARDS: Self = Self { back: 0, ..Self::BISECT };
 
     pub(super) const fn after(places: usize) -> Self {

@@ -7,7 +7,7 @@ use std::ops::Add;
 
 use super::lanes::Lanes;
 use crate::engine::compile::{Closing, Form, Schedule, Step};
-use crate::engine::cost::MAPPED_ENTRIES;
+use crate::engine::cost::{MAPPED_ENTRIES, TINY_TABLE};
 use crate::engine::shape;
 use held::Held;
 
@@ -79,6 +79,11 @@ impl<'a> Footprint<'a> {
             let freed = slice_below(step).map_or(Held::default(), |below| self.table(below));
             live = live + self.table(step) - freed;
         }
+        let halves = self.schedule.closing.tables.map(|half| &steps[half]);
+        for half in halves.into_iter().filter(|half| half.entries < TINY_TABLE) {
+            live =
+                live + self.plane(half) * (self.lanes.range.len() - self.lanes.kept(half)) as f64;
+        }
         reach(live + Held::workspace(self.closing_workspace()));
         peak + self.shared_workspace()
     }
@@ -142,8 +147,7 @@ impl<'a> Footprint<'a> {
         let below = below.map_or(Held::default(), |below| self.plane(&self.schedule.steps[below]));
         let reused = below.zip(self.plane(step), f64::min) * planes.saturating_sub(spread) as f64;
         let trimming = self.lanes.trimmed(step).map_or(Held::default(), |kept| {
-            self.plane(step) * planes as f64
-                + Held::workspace(4.0 * (kept * (planes + kept)) as f64)
+            self.plane(step) * planes as f64 + Held::workspace(4.0 * (kept * planes) as f64)
         });
         self.table(step) + trimming + self.widenings(step, planes) + workspace - reused
     }
