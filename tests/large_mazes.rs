@@ -360,6 +360,20 @@ fn samples_of_a_rare_length_are_all_the_paths_of_that_length() {
     assert!(tried > 5, "only {tried} were rare");
 }
 
+/// Too few paths have it for the first draws, but enough to go on rejecting the others.
+#[test]
+fn samples_of_an_uncommon_length_have_it_and_differ() {
+    let maze = Maze::from_fn(60, 5, |_| true);
+    let all = Question::corner_to_corner(&maze);
+    let lengths = Solver::new(&maze, &all).unwrap().lengths().unwrap();
+    let total = count(&maze, &all);
+    let &(moves, _) = lengths.iter().find(|term| &term.1 * 200_u8 > total).unwrap();
+    let question = Question { length: Length::Between(moves, moves), ..all };
+    let drawn = Solver::new(&maze, &question).unwrap().samples(6, 1).unwrap();
+    assert!(drawn.iter().all(|path| path.moves().len() == moves));
+    assert_eq!(HashSet::<_>::from_iter(drawn.iter().map(|path| path.moves())).len(), 6);
+}
+
 #[test]
 fn a_long_strip_agrees_with_its_residue() {
     for (rows, cols) in [(3000, 2), (3, 2000), (700, 5)] {

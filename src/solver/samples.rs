@@ -10,12 +10,14 @@ use crate::census::{Measure, Rank};
 use crate::error::Result;
 use crate::model::{Length, Path};
 
-/// If one path in so many fits a range, rejecting the others is cheaper than counting by length.
+/// If one path in so many fits a range, rejecting the others is surely cheaper than counting by length.
 const DRAWS_PER_FIT: usize = 32;
 /// Enough draws to tell whether that is so.
 const FIRST_DRAWS: usize = 256;
 /// No more are drawn at once, unless more are asked for.
 const MOST_DRAWS: usize = 4096;
+/// A pick by length takes about as long as one draw for so many bits of each length's count.
+const BITS_PER_DRAW: u64 = 8;
 
 impl Solver<'_> {
     /// Paths drawn uniformly and independently; none if there is no path. Within one version of
@@ -23,12 +25,14 @@ impl Solver<'_> {
     pub fn samples(&self, how_many: usize, seed: u64) -> Result<Vec<Path>> {
         self.simplified(|way @ Way { solver, detours }| {
             let random = &mut ChaCha8Rng::seed_from_u64(seed);
-            let mut paths = match solver.measure() {
-                Measure::UpTo(_) if detours.is_none() => {
-                    solver.draw_and_reject(how_many, random)?
+            let mut paths = Vec::new();
+            if matches!(solver.measure(), Measure::UpTo(_)) && detours.is_none() {
+                paths = solver.draw_and_reject(how_many, Some(DRAWS_PER_FIT), random)?;
+                let lacking = how_many - paths.len();
+                if lacking > 0 && solver.rejecting_pays(lacking)? {
+                    paths.extend(solver.draw_and_reject(lacking, None, random)?);
                 }
-                _ => Vec::new(),
-            };
+            }
             if paths.len() < how_many {
                 paths.extend(way.draw(how_many - paths.len(), random)?);
             }
@@ -36,11 +40,24 @@ impl Solver<'_> {
         })
     }
 
-    /// Stops short if too few draws fit. That depends on how many fit and not on which, so those
-    /// that are kept stay uniform.
-    fn draw_and_reject(&self, how_many: usize, random: &mut ChaCha8Rng) -> Result<Vec<Path>> {
+    /// By the true share of the paths that fit, which takes far less than to pick one of them.
+    fn rejecting_pays(&self, how_many: usize) -> Result<bool> {
+        let all = self.with_length(Length::ANY, |all| Way::usual(all).total(&[]))?.count();
+        let by_length = Way::usual(self).with_census(self.measure(), &[], |it| it.total())?;
+        let affordable = by_length.terms().len() as u64 * all.bits() / BITS_PER_DRAW;
+        Ok(all * how_many < self.wanted(by_length).count() * affordable)
+    }
+
+    /// Stops short if fewer than one draw in `most_per_fit` fits. That depends on how many fit and
+    /// not on which, so those that are kept stay uniform.
+    fn draw_and_reject(
+        &self,
+        how_many: usize,
+        most_per_fit: Option<usize>,
+        random: &mut ChaCha8Rng,
+    ) -> Result<Vec<Path>> {
         let (mut kept, mut drawn) = (Vec::new(), 0);
-        while kept.len() < how_many && drawn <= kept.len() * DRAWS_PER_FIT {
+        while kept.len() < how_many && most_per_fit.is_none_or(|most| drawn <= kept.len() * most) {
             let expected = (how_many - kept.len()).saturating_mul(drawn) / kept.len().max(1);
             let draws = (expected + expected / 4).clamp(FIRST_DRAWS, how_many.max(MOST_DRAWS));
             let paths = self.with_length(Length::ANY, |all| Way::usual(all).draw(draws, random))?;
