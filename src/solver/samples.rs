@@ -10,7 +10,7 @@ use crate::census::{Measure, Rank};
 use crate::error::Result;
 use crate::model::{Length, Path};
 
-/// If one path in so many fits a range, rejecting the others is surely cheaper than counting by length.
+/// If one path in so many fits a range, rejecting the others beats even counting by length.
 const DRAWS_PER_FIT: usize = 32;
 /// Enough draws to tell whether that is so.
 const FIRST_DRAWS: usize = 256;

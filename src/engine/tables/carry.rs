@@ -122,7 +122,7 @@ fn worth_carrying(
     passes: usize,
     hold: f64,
 ) -> Vec<Range<usize>> {
-    // For each table that is still to be read: a reader's share of its price, by the passes that do.
+    // For each table still to be read: one reader's share of its price, by the number of passes.
     let (mut prices, readers) = (vec![Vec::<f64>::new(); offers.len()], schedule.readers());
     let (mut readers_left, mut worth) = (readers.clone(), Vec::new());
     for (index, (step, offer)) in schedule.steps.iter().zip(offers).enumerate() {

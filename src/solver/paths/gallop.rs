@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 
-/// The first probe skips so many places from the front, unless that leaves more than `back` behind it.
+/// The first probe skips `front` places, or more if that would leave over `back` behind it.
 #[derive(Clone, Copy)]
 pub(super) struct Gallop {
     front: usize,

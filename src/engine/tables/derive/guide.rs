@@ -38,7 +38,7 @@ impl Guide for Lookouts<'_> {
 
     fn take(&mut self, edge: u32, moves: i64) {
         self.0.iter_mut().for_each(|it| it.fix(edge, moves));
-        // Once even the longest way on is short enough, the shortest no longer matter; or the reverse.
+        // Once even the longest way on is short enough, the shortest do not matter; or the reverse.
         let is_idle = |&side: &usize| self.0[side].needed <= -self.0[1 - side].best_with(edge);
         if let Some(idle) = (0..2).filter(|_| self.0.len() == 2).find(is_idle) {
             self.0.remove(idle);

@@ -4,11 +4,11 @@
 //! P(zⁱ) = Σⱼ P(zʲ) · Πₘ (zⁱ⁻ᵐ − 1) / (zʲ⁻ᵐ − 1), over the old points j and the other old points m.
 //! Apart from a factor for i and one for j, each of these terms depends on i − j alone.
 //!
-//! Each old point's product in that formula is a polynomial in zⁱ. To trim lengths, only its low
-//! coefficients are taken, which gives those of P.
+//! Each old point's product in that formula is a polynomial in zⁱ. Their coefficients give those of
+//! P, and to trim lengths only the low ones are taken.
 //!
-//! To evaluate coefficients, Bluestein's ij = C(i+j, 2) − C(i, 2) − C(j, 2) leaves terms that depend
-//! on i + j alone.
+//! To evaluate coefficients, Bluestein's ij = C(i+j, 2) − C(i, 2) − C(j, 2) leaves terms that
+//! depend on i + j alone.
 
 use std::ops::Range;
 
@@ -65,8 +65,8 @@ impl Widening {
             for coefficient in product {
                 let less = Vector([prime.sub(0, coefficient); LANES]);
                 for (own, &by) in own.as_chunks_mut().0.iter_mut().zip(lifted.as_chunks().0) {
-                    let times = field.mul_residues(field.load(Vector(*own)), field.load(Vector(by)));
-                    *own = field.add([Vector(times.into())], [less])[0].0;
+                    let (old, by) = (field.load(Vector(*own)), field.load(Vector(by)));
+                    *own = field.add([Vector(field.mul_residues(old, by).into())], [less])[0].0;
                 }
                 factors.extend(&own);
             }
