@@ -2,8 +2,8 @@
 //!
 //! ```text
 //!      ╭──────── chord ────────╮
-//!      │       one part        │      A boundary may cross each face only once. Across a long strip
-//!      A · · │ · · · · │ · · · B      that would leave only the regions that reach one of its ends.
+//!      │       one part        │      A boundary may cross each face only once. On a long strip
+//!      A · · │ · · · · │ · · · B      that would leave only regions that reach one of its ends.
 //!      · · · │ stretch │ · · · ·      With the outer face in two parts, a stretch is a region too.
 //!            the other part
 //! ```

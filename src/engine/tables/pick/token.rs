@@ -32,7 +32,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     }
 
     /// Gives each token to the summand that its rank falls in, as a rank within that. By halving
-    /// the summands, it needs the sum of only a few runs of them, and none where there is no choice.
+    /// the summands, it needs the sum of only a few runs of them, and none if there is no choice.
     pub(super) fn share<'t, S>(
         &self,
         summands: &[S],

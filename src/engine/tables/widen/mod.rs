@@ -4,6 +4,7 @@
 mod points;
 mod primes;
 
+use std::array;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -58,23 +59,46 @@ impl Widening {
         for first in (0..old[0].len()).step_by(STRIP * LANES) {
             let entries = first..old[0].len().min(first + STRIP * LANES);
             self.read_digits(simd, old, entries.clone(), &mut digits);
-            for (planes, targets) in new.chunks_mut(TILE).zip(self.new.chunks(TILE)) {
-                let mut fields = [Field::uniform(simd, targets[0].prime); TILE];
-                let mut rows = [&self.factors[..per_vector]; TILE];
-                for (index, target) in targets.iter().enumerate() {
-                    fields[index] = Field::uniform(simd, target.prime);
-                    rows[index] = &self.factors[target.first..][..per_vector];
+            let digits = entries.step_by(LANES).zip(digits.chunks(per_vector));
+            let ((planes, other_planes), (targets, other_targets)) =
+                (new.as_chunks_mut::<TILE>(), self.new.as_chunks());
+            for (planes, targets) in planes.iter_mut().zip(targets) {
+                self.write_lanes(simd, digits.clone(), planes, targets);
+            }
+            for (plane, target) in other_planes.iter_mut().zip(other_targets) {
+                self.write_lanes(
+                    simd,
+                    digits.clone(),
+                    array::from_mut(plane),
+                    array::from_ref(target),
+                );
+            }
+        }
+    }
+
+    /// From the `digits` of some vectors, each with its first entry.
+    #[inline(always)]
+    fn write_lanes<'d, S: Simd, const ROWS: usize>(
+        &self,
+        simd: S,
+        digits: impl Iterator<Item = (usize, &'d [Vector])>,
+        planes: &mut [&mut [u32]; ROWS],
+        targets: &[Target; ROWS],
+    ) {
+        let mut fields = [Field::uniform(simd, targets[0].prime); ROWS];
+        let mut rows = [&self.factors[..]; ROWS];
+        for (row, target) in targets.iter().enumerate() {
+            fields[row] = Field::uniform(simd, target.prime);
+            rows[row] = &self.factors[target.first..][..=self.old.len()];
+        }
+        for (first, digits) in digits {
+            let sums = Field::sums_of_multiples(&fields, digits, rows);
+            for (row, target) in targets.iter().enumerate() {
+                let mut value = fields[row].reduce(sums[row]);
+                if let Some(scale) = target.scale {
+                    value = fields[row].mul_residues(value, u32x8::splat(simd, scale));
                 }
-                for (at, digits) in entries.clone().step_by(LANES).zip(digits.chunks(per_vector)) {
-                    let sums = Field::sums_of_multiples(&fields, digits, rows);
-                    for (index, target) in targets.iter().enumerate() {
-                        let mut value = fields[index].reduce(sums[index]);
-                        if let Some(scale) = target.scale {
-                            value = fields[index].mul_residues(value, u32x8::splat(simd, scale));
-                        }
-                        value.store_slice(&mut planes[index][at..][..LANES]);
-                    }
-                }
+                value.store_slice(&mut planes[row][first..][..LANES]);
             }
         }
     }
