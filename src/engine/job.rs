@@ -150,10 +150,12 @@ impl<'a> Preparer<'a> {
         let (made_for, plan) = match known {
             Some(known) => known,
             None => {
-                (goal, plan::plan(&graph, resources)?.ok_or_else(|| self.out_of_reach())?.into())
+                let plan = plan::plan(&graph, resources)?.ok_or_else(|| self.out_of_reach())?;
+                let made = (goal, Arc::new(plan));
+                self.plans().insert(core.entrance(), made.clone());
+                made
             }
         };
-        self.plans().insert(core.entrance(), (made_for, plan.clone()));
         let plan = if made_for == Goal::Total { self.suit_budget(&graph, plan)? } else { plan };
         Ok((graph, plan))
     }

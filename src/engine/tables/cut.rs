@@ -105,7 +105,11 @@ impl Cutter<'_> {
         let is_many = self.coding.lanes() >= PASSES_PER_THREAD * self.threads * lanes.range.len();
         let apart = is_many && self.is_lean(&lanes) && self.fits(&lanes, self.threads);
         let passes = self.shares(lanes, if apart { self.threads } else { 1 });
-        let passes = self.with_carries(passes);
+        self.with_shared_programs(self.with_carries(passes))
+    }
+
+    /// If compiling them is a good part of each pass, and they are not too many.
+    fn with_shared_programs(&self, passes: Passes) -> Passes {
         let setup: f64 = self.schedule.steps.iter().map(|step| cost::seconds(step.work, 0)).sum();
         let compiles_long = (passes.count - 1) as f64 * setup >= SLOW_COMPILING * passes.seconds;
         match compiles_long.then(|| Footprint::of_programs(self.schedule)) {

@@ -21,7 +21,6 @@ struct Coefficients {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Origin {
     Run,
-    RunAndStash,
     Fetch,
 }
 
@@ -40,7 +39,6 @@ impl<'a> Stash<'a> {
     pub(super) fn origin(&self, step: usize, prime: usize) -> Option<Origin> {
         match self.carries.get(step) {
             Some(&Carry { runs, read }) if prime >= runs => (prime < read).then_some(Origin::Fetch),
-            Some(&Carry { runs, read }) if runs < read => Some(Origin::RunAndStash),
             _ => Some(Origin::Run),
         }
     }
@@ -51,7 +49,11 @@ impl<'a> Stash<'a> {
 }
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
+    /// Keeps the table that a step has made, if later passes will fetch it.
     pub(super) fn stash(&self, stash: &Stash, index: usize, table: &Table<PARTS>) -> Result<()> {
+        if stash.carries.get(index).is_none_or(|carry| carry.runs == carry.read) {
+            return Ok(());
+        }
         let step = &self.schedule.steps[index];
         let lengths = step.points.kept().lengths(self.coding.stride);
         let rows = self.coefficients(table, lengths, step.points.kept())?;

@@ -67,21 +67,17 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let worth_threads = wave.iter().map(|it| seconds(&steps[it.0])).sum::<f64>() > 20e-6;
         let task = |&(step, origin): &(usize, Origin)| {
             slack[step] = self.slack(step, shelf, slack)?;
-            Ok((step, origin, (origin != Origin::Fetch).then(|| shelf.take_inputs(&steps[step]))))
+            Ok((step, (origin == Origin::Run).then(|| shelf.take_inputs(&steps[step]))))
         };
         let tasks = wave.iter().map(task).collect::<Result<_>>()?;
-        let made =
-            self.workshop.resources.map(tasks, worth_threads, |(step, origin, inputs)| {
-                let Some(inputs) = inputs else { return self.fetch(stash, step) };
-                let widening = self.lanes.widening_for_step(self.schedule, &steps[step]);
-                self.workshop.resources.advance(widening)?;
-                let table = self.step(&steps[step], inputs, slack[step].bits, 0)?;
-                watch(step, table.scores());
-                if origin == Origin::RunAndStash {
-                    self.stash(stash, step, &table)?;
-                }
-                Ok(table)
-            })?;
+        let made = self.workshop.resources.map(tasks, worth_threads, |(step, inputs)| {
+            let Some(inputs) = inputs else { return self.fetch(stash, step) };
+            let widening = self.lanes.widening_for_step(self.schedule, &steps[step]);
+            self.workshop.resources.advance(widening)?;
+            let table = self.step(&steps[step], inputs, slack[step].bits, 0)?;
+            watch(step, table.scores());
+            self.stash(stash, step, &table).map(|()| table)
+        })?;
         wave.iter().zip(made).for_each(|(&(step, _), table)| shelf.put(step, table));
         Ok(())
     }
