@@ -1,5 +1,8 @@
 //! What the reductions cannot simplify, as they hand it to the engine.
 
+use std::sync::LazyLock;
+
+use num_bigint::BigUint;
 use smallvec::SmallVec;
 
 use super::{Rank, Tally, bits_of_length};
@@ -21,6 +24,12 @@ impl Core {
     /// The cell of the first end, which no other core of the maze has as its first.
     pub(crate) fn entrance(&self) -> Cell {
         self.vertices[self.ends[0] as usize].cell
+    }
+
+    /// The ways of an edge. The numbers after the edges' are the vertices' tolls, which have one.
+    pub(crate) fn weight(&self, number: usize) -> &Tally {
+        static ONE: LazyLock<Tally> = LazyLock::new(Tally::one);
+        self.edges.get(number).map_or(&ONE, |edge| &edge.ways)
     }
 
     /// The top-left and bottom-right corners of the rectangle around it.
@@ -100,6 +109,30 @@ pub(crate) struct Derivatives {
     pub(crate) bypasses: Vec<(u32, Tally)>,
 }
 
+/// For each length of a part of a maze, the ways to make a wanted path of one way through it.
+pub(crate) struct Completions {
+    /// `None` as for a derivative.
+    pub(crate) edges: Vec<Option<Tally>>,
+    /// For some vertices, never an end, the wanted paths that do not visit them.
+    pub(crate) bypasses: Vec<(u32, BigUint)>,
+}
+
+impl Derivatives {
+    pub(crate) fn of_no_path(core: &Core) -> Self {
+        Self { edges: vec![Some(Tally::default()); core.edges.len()], bypasses: Vec::new() }
+    }
+
+    /// Given those `of_core` itself.
+    pub(crate) fn completions(self, core: &Core, of_core: &Tally) -> Completions {
+        let edge = |(rest, edge): (Option<_>, &Edge)| Some(of_core.completing(&edge.ways, &rest?));
+        let bypass = |(vertex, paths)| (vertex, of_core.times_paths(&paths, 0));
+        Completions {
+            edges: self.edges.into_iter().zip(&core.edges).map(edge).collect(),
+            bypasses: self.bypasses.into_iter().map(bypass).collect(),
+        }
+    }
+}
+
 /// The edges of one path in any order, each with a rank in its `ways`.
 pub(crate) type EdgeRanks = Vec<(u32, Rank)>;
 
@@ -109,22 +142,40 @@ pub(crate) type Trail = Vec<u32>;
 /// Gives the trails of some routes through the core with this index.
 pub(crate) type Unfold<'a> = &'a (dyn Fn(usize, Vec<EdgeRanks>) -> Result<Vec<Trail>> + Sync);
 
+/// What will be asked once the totals are known.
+#[derive(Clone, Copy)]
+pub(crate) enum Sequel {
+    Completions,
+    Pick,
+}
+
 /// Answers for cores what a [`super::Census`] answers for mazes, under the same measure.
 pub(crate) trait CoreCensus: Sync {
     /// For each core, its paths from end to end.
     fn totals(&self, cores: &[Core]) -> Result<Vec<Tally>>;
 
+    /// Under a measure that keeps one length.
     fn derivatives(&self, cores: &[Core]) -> Result<Vec<Derivatives>>;
 
-    /// Fails if `pick` would not fit, which is worth knowing before waiting for the totals.
-    fn prepare_to_pick(&self, _cores: &[Core]) -> Result<()> {
+    /// Fails if the `sequel` would not fit, which is worth knowing before waiting for the totals.
+    fn prepare_for(&self, _sequel: Sequel, _cores: &[Core]) -> Result<()> {
         Ok(())
     }
+
+    /// Under a measure that keeps every length. Those within each core follow from the core's own,
+    /// and none is more than the `count` of wanted paths.
+    fn completions(
+        &self,
+        cores: &[Core],
+        of_cores: &[Tally],
+        count: &BigUint,
+    ) -> Result<Vec<Completions>>;
 
     /// For each core and each of its ranks in its total, that path as `unfold` gives it.
     fn pick(
         &self,
         cores: &[Core],
+        totals: &[Tally],
         ranks: Vec<Vec<Rank>>,
         unfold: Unfold,
     ) -> Result<Vec<Vec<Trail>>>;

@@ -3,6 +3,7 @@
 mod core;
 mod effort;
 mod guide;
+mod reach;
 mod tally;
 
 use std::ops::RangeInclusive;
@@ -10,10 +11,11 @@ use std::ops::RangeInclusive;
 use num_bigint::BigUint;
 
 pub(crate) use self::core::{
-    Core, CoreCensus, Derivatives, Edge, EdgeRanks, Trail, Unfold, Vertex,
+    Completions, Core, CoreCensus, Derivatives, Edge, EdgeRanks, Sequel, Trail, Unfold, Vertex,
 };
 pub(crate) use effort::{ANY_SMALL_MODULUS, SECONDS_PER_NUMBER, bits_of_length, product_seconds};
-pub(crate) use guide::{Crossing, Guide, Guides, Reach};
+pub(crate) use guide::{Crossing, Guide, Guides};
+pub(crate) use reach::{Leeway, Reach};
 pub(crate) use tally::{Measure, Rank, Tally};
 
 use crate::error::Result;

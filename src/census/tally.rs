@@ -10,6 +10,9 @@ use num_integer::Integer;
 use num_traits::{One, Zero};
 use smallvec::{SmallVec, smallvec};
 
+/// With no more terms in a factor, it is quickest to multiply term by term.
+const FEW_TERMS: usize = 8;
+
 /// What a tally remembers of lengths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Measure {
@@ -108,6 +111,33 @@ impl Tally {
         Rank { length: *length, index }
     }
 
+    /// If this tally has the ways to complete a product of each length, those for each length of
+    /// its factor `own`, beside the `other`.
+    pub(crate) fn completing(&self, own: &Self, other: &Self) -> Self {
+        let lengths = own.0.iter().map(|term| term.0);
+        if own.0.len().min(other.0.len()) <= FEW_TERMS {
+            return lengths.map(|length| (length, self.times_paths(other, length))).collect();
+        }
+        let longest = other.0[other.0.len() - 1].0;
+        let mirrored =
+            other.0.iter().rev().map(|(length, count)| (longest - length, count.clone()));
+        let product = Measure::UpTo(usize::MAX).product(self, &mirrored.collect());
+        let count = |length| Some((length, product.count_of(length + longest)?.clone()));
+        lengths.filter_map(count).collect()
+    }
+
+    /// The sum of its counts times those of the `paths`, each made so many moves `longer`.
+    pub(crate) fn times_paths(&self, paths: &Self, longer: usize) -> BigUint {
+        let product =
+            |(length, count): &(_, BigUint)| Some(self.count_of(length + longer)? * count);
+        paths.0.iter().filter_map(product).sum()
+    }
+
+    /// Its counts at the lengths that the `other` has.
+    pub(crate) fn at_lengths_of(&self, other: &Self) -> Self {
+        other.0.iter().filter_map(|term| Some((term.0, self.count_of(term.0)?.clone()))).collect()
+    }
+
     /// Drops the paths of more than `most` moves.
     pub(crate) fn truncate(&mut self, most: usize) {
         self.0.truncate(self.0.partition_point(|term| term.0 <= most));
@@ -173,16 +203,17 @@ impl Measure {
 
     pub(crate) fn product(self, left: &Tally, right: &Tally) -> Tally {
         let pairs = left.0.len() * right.0.len();
-        let mut product = if pairs > 64 && pairs > 4 * (left.span() + right.span()) {
-            dense_product(left, right)
-        } else {
-            let mut product = Tally::default();
-            for (length, count) in left.terms() {
-                product.0.extend(right.0.iter().map(|term| (length + term.0, count * &term.1)));
-            }
-            gather_like_terms(&mut product);
-            product
-        };
+        let mut product =
+            if pairs > FEW_TERMS * FEW_TERMS && pairs > 4 * (left.span() + right.span()) {
+                dense_product(left, right)
+            } else {
+                let mut product = Tally::default();
+                for (length, count) in left.terms() {
+                    product.0.extend(right.0.iter().map(|term| (length + term.0, count * &term.1)));
+                }
+                gather_like_terms(&mut product);
+                product
+            };
         product.truncate(self.most());
         product
     }

@@ -36,6 +36,8 @@ const EDGE_PLANE: f32 = 10.0;
 const WEIGHT: f32 = 15.0;
 /// For one entry and each pair of an old and a new residue.
 const WIDEN: f32 = 0.09;
+/// For one entry and each lane of two rungs, to take it from one to the other.
+const CLIMB: f64 = 4.0;
 /// The factors for interpolating take as long to find as so many entries take.
 const INTERPOLATING_SETUP: f64 = 6.0;
 /// To read the residues of a number takes as long as to make so many new ones.
@@ -260,6 +262,12 @@ pub(super) fn evaluating_seconds(entries: f64, lengths: usize, points: usize) ->
 pub(super) fn fetching_seconds(entries: f64, lengths: usize, primes: usize, points: usize) -> f64 {
     widening_seconds(entries * lengths as f64, primes, primes + READING_RESIDUES)
         + evaluating_seconds(entries, lengths, points)
+}
+
+/// Of one core, to take a table from a rung with `held` lanes to one with so many `planes`.
+pub(super) fn climbing_seconds(entries: f64, held: usize, planes: usize) -> f64 {
+    let lanes = if held == planes { 0 } else { held + planes };
+    1e-9 * CLIMB * (entries + 16.0) * lanes as f64
 }
 
 /// To give a table one more lane by widening, from so many that it has.

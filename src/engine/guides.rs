@@ -23,7 +23,7 @@ impl Guides for Scores<'_> {
         };
         let engine = Engine::new(sides[0], ANY_SMALL_MODULUS, self.0);
         let jobs =
-            engine.prepare(std::slice::from_ref(core), Goal::Guide { sides: sides.len() })?;
+            engine.prepare(std::slice::from_ref(core), Goal::Guide { sides: sides.len() }, &[])?;
         let Some(job) = &jobs[0] else { return Ok(false) };
         engine.preparer.task(job).guide(&job.passes, sides, lengths, crossing)
     }

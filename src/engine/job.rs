@@ -10,7 +10,7 @@ use super::cost;
 use super::numbers::{Coding, Size, Wanted};
 use super::plan::{self, Graph, Plan, Tariff};
 use super::tables::{Goal, Passes, Task, Workshop};
-use crate::census::{Core, Measure};
+use crate::census::{Core, Leeway, Measure, Reach};
 use crate::error::{Error, Result};
 use crate::model::Cell;
 use crate::resources::Resources;
@@ -18,8 +18,10 @@ use crate::resources::Resources;
 /// A lane's root of unity and its total, on the way to a tally.
 pub(super) const BYTES_PER_LANE: f64 = 32.0;
 
-/// Trimmed tables cost about as much as if the longest path were so many times the bound.
-const TRIMMED_SPAN: usize = 3;
+/// Trimmed tables cost about as much as if paths' lengths spread over so many times the leeway,
+/// and this share of what they do.
+const TRIMMED_SPAN: f64 = 3.0;
+const UNTRIMMED_SHARE: f64 = 0.06;
 
 /// No core with fewer edges has large tables.
 const FEW_EDGES: usize = 200;
@@ -29,13 +31,16 @@ pub(super) struct Job<'a> {
     pub(super) core: &'a Core,
     pub(super) schedule: Schedule,
     pub(super) coding: Coding,
+    /// For a pick by length, the codings of the tables.
+    pub(super) rungs: Vec<Coding>,
     pub(super) passes: Passes,
-    /// No path of the core has fewer moves.
+    /// No path that its tables keep has fewer moves.
     pub(super) shortest: usize,
 }
 
 pub(super) struct Preparer<'a> {
     pub(super) measure: Measure,
+    pub(super) leeway: Leeway,
     pub(super) moduli: &'a [u32],
     pub(super) workshop: Workshop<'a>,
     /// By the cell of each core's first end, for jobs that are prepared again.
@@ -47,7 +52,8 @@ pub(super) struct Preparer<'a> {
 impl<'a> Preparer<'a> {
     pub(super) fn new(measure: Measure, moduli: &'a [u32], resources: &'a Resources<'a>) -> Self {
         let (plans, planned_edges) = Default::default();
-        Self { measure, moduli, workshop: Workshop::new(resources), plans, planned_edges }
+        let leeway = Leeway::new(Reach::ANY, Reach::ANY);
+        Self { measure, leeway, moduli, workshop: Workshop::new(resources), plans, planned_edges }
     }
 
     /// Prepares cores side by side, unless that takes probes of large tables.
@@ -55,7 +61,7 @@ impl<'a> Preparer<'a> {
         &self,
         cores: &'c [Core],
         goal: Goal,
-        work: impl Fn(&'c Core) -> Result<R> + Send + Sync,
+        work: impl Fn(usize, &'c Core) -> Result<R> + Send + Sync,
     ) -> Result<Vec<R>> {
         let resources = self.workshop.resources;
         let edges: usize = cores.iter().map(|core| core.edges.len()).sum();
@@ -64,9 +70,10 @@ impl<'a> Preparer<'a> {
         let is_light =
             !self.needs_probes(goal) || cores.iter().all(|core| core.edges.len() < FEW_EDGES);
         let fits = || resources.fits(resources.held() + plan::MOST_BYTES_PER_LEAF * edges as f64);
-        resources.map(cores.iter().collect(), edges > 500 && is_light && fits(), |core| {
+        let at_once = edges > 500 && is_light && fits();
+        resources.map(cores.iter().enumerate().collect(), at_once, |(index, core)| {
             resources.check()?;
-            work(core)
+            work(index, core)
         })
     }
 
@@ -76,28 +83,30 @@ impl<'a> Preparer<'a> {
         self.workshop.resources.held() + plan::BYTES_PER_LEAF * edges as f64
     }
 
-    /// `None` if it turns out that there is no path.
-    pub(super) fn job<'c>(&self, core: &'c Core, goal: Goal) -> Result<Option<Job<'c>>> {
+    /// `None` if it turns out that there is no path. Only counts by length heed what is `wanted`.
+    pub(super) fn job<'c>(
+        &self,
+        core: &'c Core,
+        goal: Goal,
+        wanted: Wanted,
+    ) -> Result<Option<Job<'c>>> {
         let (graph, plan) = self.plan(core, goal)?;
         let schedule = self.schedule(&graph, &plan, goal)?;
-        let total = (self.needs_probes(goal) && goal != Goal::Total)
-            .then(|| self.schedule(&graph, &plan, Goal::Total));
-        drop(graph);
-        let total = total.transpose()?;
-        let probed = total.as_ref().unwrap_or(&schedule);
         let coding = match self.measure {
             Measure::UpTo(_) => {
-                let survey = self.survey(core, probed)?;
-                return survey.map(|it| self.job_by_length((core, schedule), it, goal)).transpose();
+                drop(graph);
+                return self.job_by_length((core, schedule), goal, wanted);
             }
             // Each residue costs this pass several times the count, which tells how many it needs.
             _ if self.needs_probes(goal) => {
-                Coding::new(self.measure, self.size(core, probed)?.bits(), &[])
+                let total = self.schedule(&graph, &plan, Goal::Total)?;
+                drop(graph);
+                Coding::new(self.measure, self.size(core, &total)?.bits(), &[])
             }
             _ => Coding::new(self.measure, schedule.closing.bits, self.moduli),
         };
         let passes = self.passes(goal, core, &schedule, &coding);
-        Ok(Some(Job { core, schedule, coding, passes, shortest: 0 }))
+        Ok(Some(Job { core, schedule, coding, rungs: Vec::new(), passes, shortest: 0 }))
     }
 
     /// As the job for a total would be at the worst, found without running anything.
@@ -115,19 +124,18 @@ impl<'a> Preparer<'a> {
             measure => Coding::new(measure, bits, self.moduli),
         };
         let passes = self.passes(Goal::Total, core, &schedule, &coding);
-        Ok(Job { core, schedule, coding, passes, shortest: 0 })
+        Ok(Job { core, schedule, coding, rungs: Vec::new(), passes, shortest: 0 })
     }
 
-    /// Plans for a pick, and keeps the plan for the total that comes first.
-    pub(super) fn plan_ahead(&self, core: &Core) -> Result<()> {
-        let goal = Goal::Pick { paths: 1 };
+    /// Keeps the plan for the total that comes first.
+    pub(super) fn plan_ahead(&self, core: &Core, goal: Goal) -> Result<()> {
         let (graph, plan) = self.plan(core, goal)?;
         self.schedule(&graph, &plan, goal).map(drop)
     }
 
-    /// Once jobs are final. The plans for picks serve the total before them too.
+    /// Once jobs are final. Plans that were made ahead serve a total and its sequel.
     pub(super) fn forget_plans(&self) {
-        self.plans().retain(|_, plan| matches!(plan.0, Goal::Pick { .. }));
+        self.plans().retain(|_, plan| matches!(plan.0, Goal::Pick { .. } | Goal::Completions));
     }
 
     pub(super) fn task<'t>(&'t self, job: &'t Job) -> Task<'t> {
@@ -136,6 +144,7 @@ impl<'a> Preparer<'a> {
             core: job.core,
             schedule: &job.schedule,
             coding: &job.coding,
+            rungs: &job.rungs,
         }
     }
 
@@ -164,11 +173,12 @@ impl<'a> Preparer<'a> {
         let faces = (core.edges.len() - core.vertices.len() + 1) as f64;
         let bits = faces + core.edges.iter().map(|edge| cost::bits(&edge.ways)).sum::<f64>();
         let primes = Wanted::new(core, self.measure.most()).primes(bits);
-        let lanes = self.lanes_per_residue(core, goal);
+        let lanes = self.lanes_per_residue(core);
         let given = Some(self.moduli.len()).filter(|given| (1..=primes).contains(given));
         let tariff = match (self.measure, goal, given) {
-            (Measure::UpTo(_), Goal::Total, _) => Tariff::of_lengths(primes, lanes, bits),
-            (Measure::UpTo(_), ..) => Tariff::of_fixed(primes as f64 * lanes),
+            (Measure::UpTo(_), ..) | (_, Goal::Completions, _) => {
+                Tariff::of_lengths(primes, lanes, bits)
+            }
             (_, Goal::Total, None) => Tariff::of_counts(),
             (_, Goal::Total, Some(given)) => Tariff::of_fixed(given as f64),
             // On the way back, every table has all lanes.
@@ -202,11 +212,11 @@ impl<'a> Preparer<'a> {
             (Goal::Total, _) => Purpose::Lengths,
             (Goal::Derivatives, Measure::Count) => Purpose::Heat,
             (Goal::Derivatives, _) => Purpose::Derivatives,
+            (Goal::Completions, _) => Purpose::Completions,
             (Goal::Guide { .. }, _) => Purpose::Guide,
             (Goal::Pick { .. }, _) => Purpose::Pick,
         };
-        let schedule =
-            Schedule::new(graph, plan, purpose, self.lanes_per_residue(graph.core, goal));
+        let schedule = Schedule::new(graph, plan, purpose, self.lanes_per_residue(graph.core));
         if goal != Goal::Total {
             let least = Coding::new(Measure::Count, schedule.closing.bits, &[]);
             self.workshop
@@ -240,14 +250,15 @@ impl<'a> Preparer<'a> {
         self.plans.lock().expect("no holder panics")
     }
 
-    fn lanes_per_residue(&self, core: &Core, goal: Goal) -> f64 {
+    fn lanes_per_residue(&self, core: &Core) -> f64 {
         match self.measure {
             Measure::Count => 1.0,
             Measure::Shortest | Measure::Longest => 2.0,
-            Measure::UpTo(most) => {
-                let trimmed = (goal == Goal::Total).then(|| most.saturating_mul(TRIMMED_SPAN));
-                let longest = core.length_bound().min(trimmed.unwrap_or(usize::MAX));
-                longest as f64 / core.length_stride() as f64
+            Measure::UpTo(_) => {
+                let (leeway, bound) =
+                    (self.leeway.excess.min(self.leeway.deficit), core.length_bound() as f64);
+                let trimmed = TRIMMED_SPAN * leeway as f64 + UNTRIMMED_SHARE * bound;
+                trimmed.min(bound) / core.length_stride() as f64
             }
         }
     }

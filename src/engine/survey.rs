@@ -6,78 +6,90 @@ use std::sync::Mutex;
 use super::compile::{Extremes, Schedule};
 use super::cost;
 use super::job::{BYTES_PER_LANE, Job, Preparer};
+use super::ladder;
 use super::numbers::{Coding, SCORE_ZERO, Size, Wanted};
 use super::tables::{Goal, Task, Watch};
 use crate::census::{ANY_SMALL_MODULUS, Core, Measure, Tally};
 use crate::error::Result;
 
-pub(super) struct Survey {
+struct Survey {
     shortest: usize,
     longest: usize,
-    size: Size,
     /// For each step.
     extremes: Vec<Extremes>,
 }
 
 impl Preparer<'_> {
     /// `None` if no path is short enough.
-    pub(super) fn survey(&self, core: &Core, schedule: &Schedule) -> Result<Option<Survey>> {
+    fn survey(&self, core: &Core, schedule: &Schedule, most: usize) -> Result<Option<Survey>> {
         let (shortest, by_shortest) = self.best_lengths(core, schedule, Measure::Shortest)?;
-        let Some(shortest) = shortest.filter(|&shortest| shortest <= self.measure.most()) else {
+        let Some(shortest) = shortest.filter(|&shortest| shortest <= most) else {
             return Ok(None);
         };
         let (longest, by_longest) = self.best_lengths(core, schedule, Measure::Longest)?;
         let gain = |score: u32| score as isize - SCORE_ZERO as isize;
         let extremes =
-            by_shortest.into_iter().zip(by_longest).map(|([worst, best], [_, longest])| Extremes {
-                lowest: -gain(best),
-                highest: gain(longest),
-                highest_shortest: -gain(worst),
+            by_shortest.into_iter().zip(by_longest).map(|([worst, best], [briefest, longest])| {
+                Extremes {
+                    lowest: -gain(best),
+                    highest: gain(longest),
+                    highest_shortest: -gain(worst),
+                    lowest_longest: gain(briefest),
+                }
             });
-        let (longest, size) = (longest.unwrap_or(shortest), self.size(core, schedule)?);
-        Ok(Some(Survey { shortest, longest, size, extremes: extremes.collect() }))
+        let longest = longest.unwrap_or(shortest);
+        Ok(Some(Survey { shortest, longest, extremes: extremes.collect() }))
     }
 
-    /// Chooses the coding and the passes. A total, which must be of the schedule that was surveyed,
-    /// trims its tables if that is quicker.
+    /// Chooses the coding and the passes, and trims the tables if that is quicker.
     pub(super) fn job_by_length<'c>(
         &self,
         (core, mut schedule): (&'c Core, Schedule),
-        Survey { shortest, longest, size, extremes }: Survey,
         goal: Goal,
-    ) -> Result<Job<'c>> {
-        let (most, stride, bits) = (self.measure.most(), core.length_stride(), size.bits());
-        let (wanted, lengths) = (Wanted::new(core, most), (longest - shortest) / stride + 1);
-        // Even to lay out the lanes takes memory.
-        let with_passes = |schedule: &Schedule, size, lengths: usize| {
+        wanted: Wanted,
+    ) -> Result<Option<Job<'c>>> {
+        let Some(Survey { shortest, longest, extremes }) =
+            self.survey(core, &schedule, wanted.most)?
+        else {
+            return Ok(None);
+        };
+        let most = wanted.most.min(shortest.saturating_add(self.leeway.excess));
+        let least = wanted.least.max(longest.saturating_sub(self.leeway.deficit));
+        let wanted = match goal {
+            Goal::Total => Wanted { least, ..Wanted::new(core, most) },
+            _ => wanted,
+        };
+        let size = match goal {
+            Goal::Total => self.size(core, &schedule)?,
+            _ => Size::Bits(wanted.bits),
+        };
+        let (stride, bits) = (core.length_stride(), size.bits());
+        let with_passes = |schedule: &mut Schedule, size, [shortest, longest]: [usize; 2]| {
+            let lengths = (longest - shortest) / stride + 1;
+            // Even to lay out the lanes takes memory.
             let lanes = (wanted.primes(bits) * lengths) as f64;
             self.workshop.resources.afford(self.least_bytes() + BYTES_PER_LANE * lanes)?;
-            let coding = match goal {
-                Goal::Pick { .. } => Coding::by_cyclic_length(wanted, bits, lengths),
-                _ => Coding::by_length(wanted, size, self.moduli, lengths, stride),
+            let codings = match goal {
+                Goal::Pick { .. } => ladder::rungs(schedule, wanted, lengths, stride),
+                _ => {
+                    Coding::by_length(wanted, size, self.moduli, lengths, stride).map(|it| vec![it])
+                }
             };
-            let coding = coding.ok_or_else(|| self.out_of_reach())?;
-            Ok((self.passes(goal, core, schedule, &coding), coding))
+            let mut rungs = codings.unwrap_or_default();
+            let coding = rungs.pop().ok_or_else(|| self.out_of_reach())?;
+            let points = Vec::from_iter(schedule.steps.iter().map(|step| step.points));
+            Ok((self.passes(goal, core, schedule, &coding), coding, rungs, points, shortest))
         };
         // Only the counts of an untrimmed total add up to the count.
-        let (passes, coding) = if goal == Goal::Total {
-            let needed = schedule.trim(&extremes, [shortest, most], stride);
-            let trimmed =
-                needed.and_then(|points| with_passes(&schedule, Size::Bits(bits), points).ok());
-            schedule.fit_points(&extremes, stride);
-            let whole: Result<_> = with_passes(&schedule, size, lengths);
-            let to_beat = whole.as_ref().map_or(f64::INFINITY, |whole| whole.0.seconds);
-            match trimmed.filter(|it| it.0.have_all_points() && it.0.seconds < to_beat) {
-                Some(trimmed) => {
-                    schedule.trim(&extremes, [shortest, most], stride);
-                    trimmed
-                }
-                None => whole?,
-            }
-        } else {
-            with_passes(&schedule, Size::Bits(bits), lengths)?
-        };
-        Ok(Job { core, schedule, coding, passes, shortest })
+        let kept = schedule.trim(&extremes, [shortest, longest], [least, most], stride);
+        let trimmed = kept.and_then(|kept| with_passes(&mut schedule, Size::Bits(bits), kept).ok());
+        schedule.fit_points(&extremes, stride);
+        let whole: Result<_> = with_passes(&mut schedule, size, [shortest, longest]);
+        let to_beat = whole.as_ref().map_or(f64::INFINITY, |whole| whole.0.seconds);
+        let trimmed = trimmed.filter(|it| it.0.have_all_points(&it.1) && it.0.seconds < to_beat);
+        let (passes, coding, rungs, points, shortest) = trimmed.map_or(whole, Ok)?;
+        schedule.steps.iter_mut().zip(points).for_each(|(step, points)| step.points = points);
+        Ok(Some(Job { core, schedule, coding, rungs, passes, shortest }))
     }
 
     /// The core's count; only a bound where residues are asked for or it is short.
@@ -120,6 +132,9 @@ impl Preparer<'_> {
         let (workshop, passes) = (&self.workshop, self.passes(Goal::Total, core, schedule, coding));
         workshop.resources.afford(passes.bytes)?;
         workshop.resources.expect_shared(passes.seconds);
-        coding.decode(&Task { workshop, core, schedule, coding }.total(&passes, watch)?, 0)
+        coding.decode(
+            &Task { workshop, core, schedule, coding, rungs: &[] }.total(&passes, watch)?,
+            0,
+        )
     }
 }

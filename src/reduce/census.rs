@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use num_bigint::BigUint;
 
 use super::{Outline, Pulse, Reduction, heat, pick};
-use crate::census::{Census, CoreCensus, Forecast, Rank, Tally};
+use crate::census::{Census, CoreCensus, Forecast, Rank, Sequel, Tally};
 use crate::error::Result;
 use crate::model::Path;
 use crate::resources::PROCESS_BYTES;
@@ -53,7 +53,7 @@ impl Census for Reduced<'_> {
 
     fn prepare_to_pick(&self, paths: usize) -> Result<()> {
         self.reduction.resources.afford(self.reduction.cost.pick_bytes(paths))?;
-        self.engine.prepare_to_pick(&self.reduction.outline.cores)?;
+        self.engine.prepare_for(Sequel::Pick, &self.reduction.outline.cores)?;
         self.reduction.resources.prelude(|| self.core_totals().map(drop))
     }
 

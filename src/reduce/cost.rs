@@ -44,7 +44,8 @@ pub(super) struct Cost {
     all_parts_bytes: f64,
     parts: f64,
     cores: f64,
-    core_edges: f64,
+    /// Of the cores' edges, and of the cores themselves.
+    core_terms: f64,
     depth: f64,
     total: Size,
 }
@@ -125,8 +126,9 @@ impl Cost {
                 self.held_bytes += edge.heap_bytes(measure);
                 size.bits += edge.bits;
                 size.longest += edge.longest;
+                self.core_terms += edge.terms(measure);
             }
-            self.core_edges += parts.len() as f64;
+            self.core_terms += size.terms(measure);
             cores.push(size);
         }
         self.total = size_of_part(outline.root, &cores)?;
@@ -143,8 +145,9 @@ impl Cost {
     }
 
     pub(super) fn heat_bytes(&self) -> f64 {
-        let counts = self.open_cells as f64 * Size::count_bytes(self.total.bits);
-        let derivatives = 2.0 * self.core_edges * (size_of::<Tally>() as f64 + self.largest_bytes);
+        let count = Size::count_bytes(self.total.bits);
+        let counts = self.open_cells as f64 * count;
+        let derivatives = 2.0 * self.core_terms * (size_of::<Tally>() as f64 + count);
         let cells = self.area * size_of::<BigUint>() as f64;
         self.total_bytes() + self.all_parts_bytes + derivatives + cells + counts
     }

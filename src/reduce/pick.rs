@@ -48,7 +48,7 @@ pub(super) fn paths(
         };
         routes.into_iter().map(trail).collect()
     };
-    trails.extend(engine.pick(&outline.cores, core_ranks, &unfold)?);
+    trails.extend(engine.pick(&outline.cores, core_totals, core_ranks, &unfold)?);
 
     let corridors = Corridors::new(grid, &outline.parts, pulse)?;
     let shares = resources.map((0..paths).step_by(share).collect(), true, |first| {

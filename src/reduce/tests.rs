@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::census::{
-    Census, Core, CoreCensus, Derivatives, EdgeRanks, Forecast, Rank, Trail, Unfold,
+    Census, Completions, Core, CoreCensus, Derivatives, EdgeRanks, Forecast, Rank, Trail, Unfold,
 };
 use crate::error::Error;
 use crate::model::{Cell, Path};
@@ -90,9 +90,23 @@ impl CoreCensus for Lister {
         Ok(cores.iter().map(|core| self.derivatives_of(core)).collect())
     }
 
+    fn completions(
+        &self,
+        cores: &[Core],
+        of_cores: &[Tally],
+        count: &BigUint,
+    ) -> Result<Vec<Completions>> {
+        let within = |(core, own)| self.derivatives_of(core).completions(core, own);
+        let all = Vec::from_iter(cores.iter().zip(of_cores).map(within));
+        let of_edges = all.iter().flat_map(|within| within.edges.iter().flatten());
+        assert!(of_edges.flat_map(Tally::terms).all(|term| term.1 <= *count));
+        Ok(all)
+    }
+
     fn pick(
         &self,
         cores: &[Core],
+        _: &[Tally],
         ranks: Vec<Vec<Rank>>,
         unfold: Unfold,
     ) -> Result<Vec<Vec<Trail>>> {

@@ -29,9 +29,12 @@ impl Solver<'_> {
 
     /// Given a `modulus`, it may be right only modulo that.
     fn count_in_lane(&self, modulus: Option<u32>) -> Result<BigUint> {
-        self.simplified(|way @ Way { solver, .. }| match solver.question.length {
-            // A bound from above can make a count far quicker, and one from below cannot.
-            Length::Between(least @ 1.., most) if most >= solver.maze.area() => {
+        self.simplified(|way @ Way { solver, reach, .. }| match solver.question.length {
+            // Few lengths are quicker to count, and those of the other paths may be fewer.
+            Length::Between(least @ 1.., most)
+                if most >= solver.maze.area()
+                    && least <= reach.least.midpoint(reach.most) as usize =>
+            {
                 let count =
                     |it: &Solver, length| it.with_length(length, |it| it.count_in_lane(modulus));
                 let all = solver.as_prelude(|it| count(it, Length::ANY))?;

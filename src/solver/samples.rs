@@ -6,7 +6,7 @@ use rand::rngs::ChaCha8Rng;
 
 use super::base::Solver;
 use super::way::Way;
-use crate::census::{Measure, Rank};
+use crate::census::{Census, Measure, Rank};
 use crate::error::Result;
 use crate::model::{Length, Path};
 
@@ -16,36 +16,27 @@ const DRAWS_PER_FIT: usize = 32;
 const FIRST_DRAWS: usize = 256;
 /// No more are drawn at once, unless more are asked for.
 const MOST_DRAWS: usize = 4096;
-/// A pick by length takes about as long as one draw for so many bits of each length's count.
-const BITS_PER_DRAW: u64 = 8;
+/// A pick by length takes about as long as so many draws, before its first path.
+const DRAWS_PER_PICK: usize = 10_000;
 
 impl Solver<'_> {
     /// Paths drawn uniformly and independently; none if there is no path. Within one version of
     /// this crate, the same seed gives the same paths.
     pub fn samples(&self, how_many: usize, seed: u64) -> Result<Vec<Path>> {
-        self.simplified(|way @ Way { solver, detours }| {
+        self.simplified(|way @ Way { solver, detours, .. }| {
             let random = &mut ChaCha8Rng::seed_from_u64(seed);
-            let mut paths = Vec::new();
-            if matches!(solver.measure(), Measure::UpTo(_)) && detours.is_none() {
-                paths = solver.draw_and_reject(how_many, Some(DRAWS_PER_FIT), random)?;
-                let lacking = how_many - paths.len();
-                if lacking > 0 && solver.rejecting_pays(lacking)? {
-                    paths.extend(solver.draw_and_reject(lacking, None, random)?);
-                }
+            if detours.is_some() || !matches!(solver.measure(), Measure::UpTo(_)) {
+                return way.draw(how_many, random);
             }
-            if paths.len() < how_many {
-                paths.extend(way.draw(how_many - paths.len(), random)?);
+            let mut paths = solver.draw_and_reject(how_many, Some(DRAWS_PER_FIT), random)?;
+            if let lacking @ 1.. = how_many - paths.len() {
+                paths.extend(match way.draw_if_rare(lacking, random)? {
+                    Some(picked) => picked,
+                    None => solver.draw_and_reject(lacking, None, random)?,
+                });
             }
             Ok(paths)
         })
-    }
-
-    /// By the true share of the paths that fit, which takes far less than to pick one of them.
-    fn rejecting_pays(&self, how_many: usize) -> Result<bool> {
-        let all = self.with_length(Length::ANY, |all| Way::usual(all).total(&[]))?.count();
-        let by_length = Way::usual(self).with_census(self.measure(), &[], |it| it.total())?;
-        let affordable = by_length.terms().len() as u64 * all.bits() / BITS_PER_DRAW;
-        Ok(all * how_many < self.wanted(by_length).count() * affordable)
     }
 
     /// Stops short if fewer than one draw in `most_per_fit` fits. That depends on how many fit and
@@ -67,22 +58,40 @@ impl Solver<'_> {
         kept.truncate(how_many);
         Ok(kept)
     }
+
+    fn draw_from(
+        &self,
+        census: &dyn Census,
+        how_many: usize,
+        random: &mut ChaCha8Rng,
+    ) -> Result<Vec<Path>> {
+        census.prepare_to_pick(how_many)?;
+        let total = self.wanted(census.total()?);
+        if total.is_empty() {
+            return Ok(Vec::new());
+        }
+        let count = total.count();
+        let each = size_of::<Rank>() + size_of::<Path>() + count.bits() as usize / 8;
+        self.resources.for_new_job().afford(how_many as f64 * each as f64)?;
+        let indices = (0..how_many).map(|_| random.random_biguint_below(&count));
+        census.pick(indices.map(|index| total.rank(index)).collect())
+    }
 }
 
 impl Way<'_> {
     fn draw(self, how_many: usize, random: &mut ChaCha8Rng) -> Result<Vec<Path>> {
         let solver = self.solver;
+        self.with_census(solver.measure(), &[], |it| solver.draw_from(it, how_many, random))
+    }
+
+    /// `None` if the true share of the paths that fit shows that rejecting the others is quicker.
+    fn draw_if_rare(self, how_many: usize, random: &mut ChaCha8Rng) -> Result<Option<Vec<Path>>> {
+        let solver = self.solver;
+        let all = solver.with_length(Length::ANY, |all| Way::usual(all).total(&[]))?.count();
         self.with_census(solver.measure(), &[], |census| {
-            census.prepare_to_pick(how_many)?;
-            let total = solver.wanted(census.total()?);
-            if total.is_empty() {
-                return Ok(Vec::new());
-            }
-            let count = total.count();
-            let each = size_of::<Rank>() + size_of::<Path>() + count.bits() as usize / 8;
-            solver.resources.for_new_job().afford(how_many as f64 * each as f64)?;
-            let indices = (0..how_many).map(|_| random.random_biguint_below(&count));
-            census.pick(indices.map(|index| total.rank(index)).collect())
+            let affordable = DRAWS_PER_FIT.saturating_mul(how_many).saturating_add(DRAWS_PER_PICK);
+            let are_rare = all * how_many >= solver.wanted(census.total()?).count() * affordable;
+            are_rare.then(|| solver.draw_from(census, how_many, random)).transpose()
         })
     }
 }

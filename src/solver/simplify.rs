@@ -5,7 +5,7 @@ use super::base::Solver;
 use super::way::Way;
 use crate::acyclic::Detours;
 use crate::backtrack::distances;
-use crate::census::{ANY_SMALL_MODULUS, Forecast, Measure};
+use crate::census::{ANY_SMALL_MODULUS, Forecast, Measure, Reach};
 use crate::error::Result;
 use crate::model::{Length, Maze, Moves, Question};
 use crate::resources::PROCESS_BYTES;
@@ -18,13 +18,14 @@ impl Solver<'_> {
     /// has no range of lengths if that holds all paths or only the shortest or the longest. If the
     /// range holds none, the answer is the default.
     pub(super) fn simplified<R: Default>(&self, ask: impl Fn(Way) -> Result<R>) -> Result<R> {
-        let usual = |solver: &Solver| ask(Way::usual(solver));
         self.plainly_simplified(|solver, graph| match solver.measure() {
             Measure::UpTo(_) => solver.by_detours(graph, &ask, || {
-                let length = solver.simplest_length()?;
-                length.map_or(Ok(R::default()), |length| solver.with_length(length, usual))
+                let Some((length, reach)) = solver.simplest_length()? else {
+                    return Ok(R::default());
+                };
+                solver.with_length(length, |solver| ask(Way { reach, ..Way::usual(solver) }))
             }),
-            _ => usual(solver),
+            _ => ask(Way::usual(solver)),
         })
     }
 
@@ -82,7 +83,8 @@ impl Solver<'_> {
         Ok(total.terms().first().map(|term| term.0))
     }
 
-    fn simplest_length(&self) -> Result<Option<Length>> {
+    /// Also gives the reach of all paths, if the length is still a range.
+    fn simplest_length(&self) -> Result<Option<(Length, Reach)>> {
         let (least, most) = self.range().into_inner();
         let extreme =
             |length| self.as_prelude(|it| it.with_length(length, |it| it.extreme_length()));
@@ -93,14 +95,15 @@ impl Solver<'_> {
         let first = least.max(shortest).saturating_add(least.saturating_sub(shortest) % 2);
         let last = most - (most - shortest) % 2;
         if first > last || last == shortest {
-            return Ok((first == last).then_some(Length::Shortest));
+            return Ok((first == last).then_some((Length::Shortest, Reach::ANY)));
         }
         Ok(extreme(Length::Longest)?.filter(|&longest| longest >= first).map(|longest| {
-            match (first == shortest && last >= longest, first == longest) {
+            let length = match (first == shortest && last >= longest, first == longest) {
                 (true, _) => Length::ANY,
                 (false, true) => Length::Longest,
                 (false, false) => Length::Between(first, last),
-            }
+            };
+            (length, Reach::new(shortest, longest))
         }))
     }
 

@@ -9,7 +9,7 @@ use super::closing::Closing;
 use super::omissions::Omissions;
 use super::side::{Run, Side, Source};
 use super::span::Span;
-use super::tolls::{Purpose, TOLL, Tolls};
+use super::tolls::{Purpose, Tolls};
 use crate::census::Tally;
 use crate::engine::cost::{self, Work};
 use crate::engine::plan::{Graph, Plan, Post, Symmetry, Tree};
@@ -60,6 +60,8 @@ pub(super) struct Node {
     pub(super) shape: Shape,
     pub(super) bits: f64,
     pub(super) span: Span,
+    /// A bit for each slot, if its vertex is dark.
+    pub(super) dark_slots: u64,
     pub(super) work: Work,
 }
 
@@ -130,6 +132,9 @@ impl Lowering<'_> {
             let discount = isize::from(self.tolls.discount(edge));
             side.bits = cost::bits(&edge.ways);
             side.span = Span::of(edge.ways.terms().iter().map(|term| term.0 as isize - discount));
+        } else if self.tolls.is_dark(self.graph.core, self.graph.vertices_of(leaf)[0]) {
+            // A pendant ends a strand without a move.
+            side.span.phase = self.tolls.stride as isize / 2;
         }
         side
     }
@@ -183,13 +188,16 @@ impl Lowering<'_> {
         side.boundary.rotate_left(run.start);
         side.boundary.splice(..run.posts.len(), produced);
         side.bits += other.bits + run.posts.len().saturating_sub(1) as f64;
-        side.span = side.span + other.span + Span::of(toll.map(|_| -isize::from(TOLL)));
+        side.span =
+            side.span + other.span + Span::of(toll.map(|it| -isize::from(self.tolls.toll(it))));
 
         let toll_at = run.posts.iter().position(|posts| Some(posts[0].vertex) == toll);
         let (entries, operand) = self.operand(other.source, other_start, toll_at);
         let first_toll = self.graph.core.edges.len() as u32;
-        let toll =
-            toll.map(|vertex| Operand::Single { number: first_toll + vertex, discount: TOLL });
+        let toll = toll.map(|vertex| Operand::Single {
+            number: first_toll + vertex,
+            discount: self.tolls.toll(vertex),
+        });
         let gluing = Gluing {
             run: run.posts.iter().map(|posts| slot(posts[0])).collect(),
             rules,
@@ -319,7 +327,10 @@ impl Lowering<'_> {
         let node = if self.purpose.is_total() { original } else { new };
         if node == new {
             let (shape, bits, span) = (side.shape(), side.bits, side.span);
-            self.nodes.push(Node { join, original, shape, bits, span, work });
+            let is_dark = |post: &Post| self.tolls.is_dark(self.graph.core, post.vertex);
+            let posts = side.boundary.iter().rev().map(|post| post.as_ref().is_some_and(is_dark));
+            let dark_slots = posts.fold(0, |later, is_dark| later << 1 | u64::from(is_dark));
+            self.nodes.push(Node { join, original, shape, bits, span, dark_slots, work });
         }
         side.source = Source::Node(node);
     }

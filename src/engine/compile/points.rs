@@ -1,7 +1,7 @@
 //! Chooses at how many points each table of counts by length is computed.
 //!
 //! A table needs one for each length that it can have, and its reader may need more. Those come
-//! either by widening it, or by running its step at all of them. Where only short paths are wanted,
+//! either by widening it, or by running its step at all of them. Where only some paths are wanted,
 //! a table may be *trimmed* of the lengths that none of them can use.
 
 use super::schedule::Schedule;
@@ -21,6 +21,9 @@ pub(crate) struct Points {
     /// The lengths of its result, and those that are left if that is trimmed.
     pub(crate) span: Span,
     pub(crate) trimmed: Option<Span>,
+    /// For a pick: the number of its coding, and how many lanes that has.
+    pub(crate) rung: usize,
+    pub(crate) lanes: usize,
 }
 
 impl Points {
@@ -35,8 +38,20 @@ impl Points {
 pub(crate) struct Extremes {
     pub(crate) lowest: isize,
     pub(crate) highest: isize,
-    /// No entry's shortest length is higher.
+    /// No entry's shortest length is higher, and no entry's longest is lower.
     pub(crate) highest_shortest: isize,
+    pub(crate) lowest_longest: isize,
+}
+
+impl Extremes {
+    /// With each length times a `sign`: the lowest, and the highest of the entries' lowest.
+    fn lows(self, sign: isize) -> [isize; 2] {
+        if sign > 0 {
+            [self.lowest, self.highest_shortest]
+        } else {
+            [-self.highest, -self.lowest_longest]
+        }
+    }
 }
 
 impl Schedule {
@@ -49,53 +64,62 @@ impl Schedule {
         choose(&mut self.steps, self.closing.tables, stride);
     }
 
-    /// The same for paths from the `shortest` length to the `most`. Returns how many points a pass
-    /// then needs, if any table is trimmed.
+    /// The same for the paths of `least` to `most` moves. If any table is trimmed, it returns the
+    /// first and the last length that a pass must then tell apart.
     pub(crate) fn trim(
         &mut self,
         extremes: &[Extremes],
-        [shortest, most]: [usize; 2],
+        [shortest, longest]: [usize; 2],
+        [least, most]: [usize; 2],
         stride: usize,
-    ) -> Option<usize> {
-        let useful = self.highest_useful(extremes, [shortest, most]);
-        let (steps, mut needed) = (&mut self.steps, None);
+    ) -> Option<[usize; 2]> {
+        let (least, most) = (least.clamp(shortest, longest), most.min(longest));
+        let useful = [(-1, longest, least), (1, shortest, most)];
+        let useful =
+            useful.map(|(sign, best, bound)| self.last_useful(extremes, sign, [best, bound]));
+        let (steps, mut widest) = (&mut self.steps, None);
         for (index, &Extremes { lowest, highest, .. }) in extremes.iter().enumerate() {
-            let saved = |it: usize| steps[it].bound.highest - steps[it].points.kept().highest;
-            let (bound, saved) =
-                (steps[index].bound, steps[index].inputs().map(saved).sum::<isize>());
-            let span = Span { lowest, highest: highest.min(bound.highest - saved), ..bound };
+            let inputs = steps[index].inputs().map(|input| &steps[input]);
+            let bound =
+                inputs.fold(steps[index].bound, |bound, it| bound - it.bound + it.points.kept());
+            let span = bound.within(lowest, highest);
             let trimmed =
-                Some(Span { highest: useful[index].min(span.highest), ..span }).filter(|it| {
+                Some(span.trimmed(useful[0][index], useful[1][index], stride)).filter(|it| {
                     it.lengths(stride) as f64 <= WORTH_TRIMMING * span.lengths(stride) as f64
                 });
-            needed = needed.max(trimmed.map(|_| span.lengths(stride)));
-            steps[index].points = Points { count: 0, span, trimmed };
+            widest = widest.max(trimmed.map(|_| span.lengths(stride)));
+            steps[index].points = Points { span, trimmed, ..Points::default() };
         }
         choose(steps, self.closing.tables, stride);
-        let halves = self.closing.tables.map(|half| steps[half].points.kept().highest);
-        let longest = self.closing.rebate.saturating_add_signed(halves[0] + halves[1]);
-        needed.map(|needed| needed.max((longest - shortest) / stride + 1))
+        let [one, other] = self.closing.tables.map(|half| steps[half].points.kept());
+        let Span { lowest, highest, .. } = one + other;
+        let [lowest, highest] =
+            [lowest, highest].map(|it| self.closing.rebate.saturating_add_signed(it));
+        let first = shortest + lowest.saturating_sub(shortest).next_multiple_of(stride);
+        widest.map(|widest| [first, highest.min(longest).max(first + (widest - 1) * stride)])
     }
 
-    /// For each table, the highest length that can be part of a path of at `most` so many moves.
-    fn highest_useful(&self, extremes: &[Extremes], [shortest, most]: [usize; 2]) -> Vec<isize> {
+    /// For each table, the highest length that can be part of a path within the `bound`, where the
+    /// `best` path is the shortest. With a `sign` of −1, the lowest, where it is the longest.
+    fn last_useful(&self, extremes: &[Extremes], sign: isize, lengths: [usize; 2]) -> Vec<isize> {
         let (steps, [one, other]) = (&self.steps, self.closing.tables);
-        let excess = (most - shortest).min(i32::MAX as usize / 2) as isize;
+        let [best, bound] = lengths.map(|length| sign * length as isize);
+        let lowest = |table: usize| extremes[table].lows(sign)[0];
+        let floor = |step: &Step| (sign * step.bound.lowest).min(sign * step.bound.highest);
         let mut useful = vec![isize::MIN; steps.len()];
         for (half, rest) in [(one, other), (other, one)] {
-            useful[half] =
-                shortest as isize + excess - self.closing.rebate as isize - extremes[rest].lowest;
+            useful[half] = bound - sign * self.closing.rebate as isize - lowest(rest);
         }
         for (index, step) in steps.iter().enumerate().rev() {
-            // With an entry's shortest way in its place, a path is still at least the shortest.
-            useful[index] = useful[index].min(extremes[index].highest_shortest + excess);
-            let above_bound = |input: usize| extremes[input].lowest - steps[input].bound.lowest;
-            let least = step.bound.lowest + step.inputs().map(above_bound).sum::<isize>();
+            // With an entry's best way in its place, a path is still no better than the best.
+            useful[index] = useful[index].min(extremes[index].lows(sign)[1] + bound - best);
+            let above_floor = |input: usize| lowest(input) - floor(&steps[input]);
+            let least = floor(step) + step.inputs().map(above_floor).sum::<isize>();
             for input in step.inputs() {
-                useful[input] = useful[input].max(useful[index] - least + extremes[input].lowest);
+                useful[input] = useful[input].max(useful[index] - least + lowest(input));
             }
         }
-        useful
+        useful.into_iter().map(|length| sign * length).collect()
     }
 }
 

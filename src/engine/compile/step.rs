@@ -59,6 +59,8 @@ pub(crate) struct Step {
     pub(crate) bits: f64,
     /// The same for the lengths of its paths.
     pub(super) bound: Span,
+    /// A bit for each slot as later steps number them, if its vertex is dark.
+    pub(crate) dark_slots: u64,
     /// For counts by length.
     pub(crate) points: Points,
     pub(crate) work: Work,
@@ -76,6 +78,14 @@ impl Step {
     /// The tables that it reads.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = usize> {
         self.below.into_iter().chain(self.operands.iter().filter_map(|operand| operand.table()))
+    }
+
+    /// The number and the discount of each edge and toll that it weighs.
+    pub(crate) fn singles(&self) -> impl Iterator<Item = (usize, u8)> {
+        self.operands.iter().filter_map(|operand| match *operand {
+            Operand::Single { number, discount } => Some((number as usize, discount)),
+            Operand::Table { .. } => None,
+        })
     }
 
     /// Whether its planes go through one chunk at a time, which saves holding two whole tables.
@@ -129,6 +139,7 @@ impl Step {
             entries,
             bits: 0.0,
             bound: Span::default(),
+            dark_slots: 0,
             points: Points::default(),
             work: Work::default(),
             most_entries: entries,
@@ -205,7 +216,7 @@ impl Step {
         self.recipe.is_whole = self.window_len == after;
         self.shape = node.shape.rotated(self.origin);
         (self.entries, self.last_node) = (entries, index);
-        (self.bits, self.bound) = (node.bits, node.span);
+        (self.bits, self.bound, self.dark_slots) = (node.bits, node.span, node.dark_slots);
         self.most_entries = self.most_entries.max(entries);
         self.work.setup += node.work.setup;
         self.work.per_plane += node.work.per_plane;

@@ -8,11 +8,11 @@
 //!   edges. Every path gets shorter by the same amount, and single moves lose their weight.
 //! - Heat: the derivative by a toll of one is the number of paths that bypass the vertex.
 
-use crate::census::{Edge, Tally};
+use crate::census::{Core, Edge, Tally};
 use crate::engine::plan::{Graph, Tree};
 
 /// The moves that bypassing a vertex takes off a path.
-pub(super) const TOLL: u8 = 2;
+const TOLL: u8 = 2;
 
 /// What a schedule is for, which decides where it has weights.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +23,9 @@ pub(crate) enum Purpose {
     Lengths,
     /// The derivatives of a count.
     Heat,
-    /// The derivatives under any measure: every edge has a weight of its own.
+    /// The same by length.
+    Completions,
+    /// The derivatives of the best paths: every edge has a weight of its own.
     Derivatives,
     /// The same, where weights change, so that no half serves for the other.
     Guide,
@@ -37,11 +39,21 @@ impl Purpose {
         matches!(self, Self::Count | Self::Lengths)
     }
 
+    /// Whether it has tolls to make single moves weigh one.
+    fn discounts(self) -> bool {
+        matches!(self, Self::Lengths | Self::Completions)
+    }
+
+    /// Whether it has tolls to find the paths that bypass each vertex.
+    fn counts_bypasses(self) -> bool {
+        matches!(self, Self::Heat | Self::Completions)
+    }
+
     /// How many times as many registers its programs hold as those of a total.
     pub(super) fn crowding(self) -> f64 {
         match self {
             Self::Count | Self::Lengths => 1.0,
-            Self::Heat => 2.5,
+            Self::Heat | Self::Completions => 2.5,
             Self::Derivatives | Self::Guide => 4.0,
             Self::Pick => 5.0,
         }
@@ -52,8 +64,10 @@ pub(super) struct Tolls {
     purpose: Purpose,
     /// For each node of the tree, the vertex whose toll it charges.
     pub(super) by_join: Vec<Option<u32>>,
-    /// For each vertex, whether its edges are a move shorter.
+    /// For each vertex: whether it has a toll, and whether its edges are a move shorter.
+    has_toll: Vec<bool>,
     is_discounted: Vec<bool>,
+    pub(super) stride: usize,
     /// The moves by which every path has been shortened.
     pub(super) rebate: usize,
 }
@@ -71,11 +85,10 @@ impl Tolls {
             let steps = edges.filter(|&&edge| core.edges[edge as usize].is_one_move).count();
             steps > 1
                 && !core.ends.contains(&vertex)
-                && (purpose == Purpose::Heat || is_black(vertex))
+                && (purpose.counts_bypasses() || is_black(vertex))
         };
-        let (mut by_join, mut is_discounted) =
-            (vec![None; tree.len()], vec![false; core.vertices.len()]);
-        if matches!(purpose, Purpose::Lengths | Purpose::Heat) {
+        let mut by_join = vec![None; tree.len()];
+        if purpose.discounts() || purpose.counts_bypasses() {
             for join in tree.joins() {
                 let Some([one, other]) = tree.children(join) else { continue };
                 let (leaf, rest) =
@@ -92,16 +105,30 @@ impl Tolls {
                     .find(|&vertex| is_wanted(vertex));
             }
         }
+        let [mut has_toll, mut is_discounted] = [(); 2].map(|()| vec![false; core.vertices.len()]);
+        by_join.iter().flatten().for_each(|&vertex| has_toll[vertex as usize] = true);
         // Every path has one edge at each end, which therefore needs no toll.
-        let ends =
-            core.ends.into_iter().filter(|&end| purpose == Purpose::Lengths && is_black(end));
+        let stride = core.length_stride();
+        let ends = core.ends.into_iter().filter(|_| stride == 2).map(|end| (end, 1));
         let tolls = by_join.iter().flatten().map(|&vertex| (vertex, TOLL));
         let mut rebate = 0;
-        for (vertex, moves) in tolls.chain(ends.map(|end| (end, 1))) {
+        for (vertex, moves) in tolls.chain(ends).filter(|it| purpose.discounts() && is_black(it.0))
+        {
             is_discounted[vertex as usize] = true;
             rebate += usize::from(moves);
         }
-        Self { purpose, by_join, is_discounted, rebate }
+        Self { purpose, by_join, has_toll, is_discounted, stride, rebate }
+    }
+
+    /// Whether a loose end there [shifts](super::span) the lengths, with the discounts taken off.
+    pub(super) fn is_dark(&self, core: &Core, vertex: u32) -> bool {
+        let cell = core.vertices[vertex as usize].cell;
+        (cell.row + cell.col) & (self.stride / 2) == 0 && !self.is_discounted[vertex as usize]
+    }
+
+    /// The moves taken off the paths that bypass a vertex.
+    pub(super) fn toll(&self, vertex: u32) -> u8 {
+        TOLL * u8::from(self.is_discounted[vertex as usize])
     }
 
     /// The moves taken off an edge's ways.
@@ -112,7 +139,9 @@ impl Tolls {
     pub(super) fn is_weighted(&self, edge: &Edge) -> bool {
         match self.purpose {
             Purpose::Count | Purpose::Lengths => !self.weighs_one(edge),
-            Purpose::Heat => !edge.is_one_move || self.discount(edge) < 2,
+            Purpose::Heat | Purpose::Completions => {
+                !edge.is_one_move || edge.vertices.iter().any(|&it| !self.has_toll[it as usize])
+            }
             Purpose::Derivatives | Purpose::Guide | Purpose::Pick => true,
         }
     }

@@ -1,7 +1,5 @@
 //! The discrete Fourier transform modulo a prime, for sizes with small factors.
 
-use smallvec::SmallVec;
-
 use super::{Digit, Modulus};
 
 const FACTORS: [usize; 4] = [2, 3, 5, 7];
@@ -35,6 +33,10 @@ impl Roots {
         Self { prime, powers: powers.take(order).collect() }
     }
 
+    pub(crate) fn order(&self) -> usize {
+        self.powers.len()
+    }
+
     pub(crate) fn power(&self, exponent: isize) -> u32 {
         self.powers[exponent.rem_euclid(self.powers.len() as isize) as usize]
     }
@@ -42,26 +44,48 @@ impl Roots {
     /// From a polynomial's values at the first powers of the root, its coefficients. Its exponents
     /// must be as many as the values, from `lowest` up, evenly spread over one order.
     pub(super) fn interpolate(&self, values: &[Digit], lowest: usize) -> Vec<u32> {
-        let scale = self.inverse_of(values.len());
-        let shift =
-            |(value, power): (&Digit, _)| self.prime.mul(self.prime.mul(value[0], scale), power);
-        let shifted: Vec<u32> = values.iter().zip(self.inverse_powers(lowest)).map(shift).collect();
-        let mut coefficients = vec![0; values.len()];
-        self.transform(&shifted, 1, &mut coefficients);
-        coefficients[1..].reverse();
-        coefficients
+        let mut values = self.shifted(values.iter().map(|value| value[0]), lowest);
+        self.transform_back(&mut values);
+        values
     }
 
-    /// Just one of those coefficients.
+    /// From a factor for each of those coefficients, one for each value that gives the same sum.
+    pub(super) fn transposed(&self, mut factors: Vec<u32>, lowest: usize) -> Vec<u32> {
+        self.transform_back(&mut factors);
+        self.shifted(factors.into_iter(), lowest)
+    }
+
+    /// Just one coefficient.
     pub(super) fn coefficient(&self, values: &[Digit], exponent: usize) -> u32 {
+        self.prime.mul(self.sum(values, 0, -(exponent as isize)), self.inverse_of(values.len()))
+    }
+
+    /// Of values from the `first` point on, each times its point to the power `exponent`.
+    pub(crate) fn sum(&self, values: &[Digit], first: usize, exponent: isize) -> u32 {
+        let exponent = exponent.rem_euclid(self.order() as isize) as usize;
         let product =
             |(value, power): (&Digit, u32)| u128::from(u64::from(value[0]) * u64::from(power));
-        let sum: u128 = values.iter().zip(self.inverse_powers(exponent)).map(product).sum();
-        self.prime.mul((sum % u128::from(self.prime.value)) as u32, self.inverse_of(values.len()))
+        let sum: u128 = values.iter().zip(self.powers_of(exponent)).map(product).sum();
+        self.prime.mul(
+            (sum % u128::from(self.prime.value)) as u32,
+            self.power((first * exponent) as isize),
+        )
+    }
+
+    /// With the powers in Montgomery's form.
+    pub(crate) fn lifted(&self) -> Self {
+        Self { powers: self.powers.iter().map(|&it| self.prime.lifted(it)).collect(), ..*self }
+    }
+
+    /// Divides each value by their number, and by its point to the power `lowest`.
+    fn shifted(&self, values: impl ExactSizeIterator<Item = u32>, lowest: usize) -> Vec<u32> {
+        let (prime, scale) = (self.prime, self.inverse_of(values.len()));
+        let shift = |(value, power)| prime.mul(prime.mul(value, scale), power);
+        values.zip(self.inverse_powers(lowest)).map(shift).collect()
     }
 
     /// The inverse of a divisor of the order.
-    fn inverse_of(&self, size: usize) -> u32 {
+    pub(crate) fn inverse_of(&self, size: usize) -> u32 {
         self.prime.value - (self.prime.value - 1) / size as u32
     }
 
@@ -77,24 +101,40 @@ impl Roots {
         std::iter::successors(Some(0), next).map(|index| self.powers[index])
     }
 
-    /// Of the values that are `gap` apart. Recurses once for each factor of the size.
-    fn transform(&self, values: &[u32], gap: usize, result: &mut [u32]) {
-        let size = result.len();
-        let Some(factor) = FACTORS.into_iter().find(|&factor| size.is_multiple_of(factor)) else {
-            return result[0] = values[0];
-        };
-        let (part, unit) = (size / factor, self.powers.len() / size);
-        for (first, result) in result.chunks_mut(part).enumerate() {
-            self.transform(&values[first * gap..], gap * factor, result);
-        }
-        for first in 0..part {
-            let points = (first..size).step_by(part);
-            let parts: SmallVec<[u32; 8]> = points.clone().map(|point| result[point]).collect();
-            for point in points {
-                let product = |(&part, power): (&u32, u32)| u64::from(part) * u64::from(power);
-                let sum: u64 = parts.iter().zip(self.powers_of(point * unit)).map(product).sum();
-                result[point] = self.prime.residue(sum);
+    /// With the inverse of the root.
+    fn transform_back(&self, values: &mut Vec<u32>) {
+        self.transform(values.len(), values, &mut Vec::new(), |sums, parts, powers| {
+            let len = sums.len();
+            for (index, sum) in sums.iter_mut().enumerate() {
+                let term = |(part, &power)| u64::from(parts[part * len + index]) * u64::from(power);
+                *sum = self.prime.residue((0_usize..).zip(powers).map(term).sum());
             }
+        });
+        values[1..].reverse();
+    }
+
+    /// Of each column of so many rows, in Stockham's order, with a round for each factor of the
+    /// `size`. `combine` fills a block with the sum of some blocks, each times its power.
+    #[inline(always)]
+    pub(crate) fn transform(
+        &self,
+        size: usize,
+        rows: &mut Vec<u32>,
+        spare: &mut Vec<u32>,
+        combine: impl Fn(&mut [u32], &[u32], &[u32]),
+    ) {
+        spare.resize(rows.len(), 0);
+        let (mut rest, mut powers) = (size, [0; FACTORS[FACTORS.len() - 1]]);
+        while let Some(factor) = FACTORS.into_iter().find(|&factor| rest.is_multiple_of(factor)) {
+            rest /= factor;
+            let [block, unit] = [rows.len(), self.powers.len()].map(|all| all / size * rest);
+            let blocks = spare.chunks_mut(block).zip(rows.chunks(factor * block).cycle());
+            for (point, (sums, parts)) in blocks.enumerate() {
+                let own = powers[..factor].iter_mut().zip(self.powers_of(point * unit));
+                own.for_each(|(own, power)| *own = power);
+                combine(sums, parts, &powers[..factor]);
+            }
+            std::mem::swap(rows, spare);
         }
     }
 }

@@ -10,6 +10,8 @@ const CHOOSE_PAIR: f32 = 1.0;
 const CHOICES_AMONG_PRODUCTS: f32 = 16.0;
 /// A pass back over the tables is worth as much planning as so many totals.
 const RETRACE_REPEATS: f64 = 3.0;
+/// Passes by length carry small tables over, and so take about this share of their price.
+const LEFT_BY_CARRYING: f64 = 0.45;
 /// What it is worth to hold one entry of one lane less. Its page takes about half of that.
 const HOLD: f32 = 8.0;
 
@@ -39,7 +41,8 @@ impl Tariff {
     /// There is a pass for each prime, in which tables gain points as their polynomials grow. A
     /// region's lengths spread faster than its bits grow, and a core has fewer than its bound.
     pub(crate) fn of_lengths(primes: usize, most_lengths: f64, bits: f64) -> Self {
-        Self { passes: primes as f32, ..Self::new(most_lengths / 10.0, most_lengths / 2.0 / bits) }
+        let one_pass = Self::new(most_lengths / 20.0, most_lengths / 4.0 / bits);
+        Self { passes: primes as f32, ..one_pass }.times(LEFT_BY_CARRYING)
     }
 
     pub(crate) fn of_fixed(lanes: f64) -> Self {

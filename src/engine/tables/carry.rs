@@ -17,10 +17,8 @@ use super::vector::LANES;
 use super::widen::MOST_PRIMES;
 use crate::engine::compile::{Schedule, Step};
 use crate::engine::cost;
-use crate::engine::numbers::{Coding, MODULUS_LIMIT};
+use crate::engine::numbers::{Coding, MODULUS_LIMIT, ROOM_TO_WIDEN};
 
-/// The bits that widening needs to spare. These primes are further apart than those of a count.
-const ROOM: f64 = 0.25;
 /// What it is worth to hold one byte less, in seconds, while memory is not short.
 const HOLD: f64 = 2e-9;
 
@@ -63,10 +61,11 @@ impl Carries {
             return Self::default();
         };
         let large = coding.moduli.iter().take_while(|prime| prime.value > MODULUS_LIMIT / 2);
-        let capacities = Vec::from_iter(large.take(MOST_PRIMES).scan(-ROOM, |bits, prime| {
-            *bits += f64::from(prime.value).log2();
-            Some(*bits)
-        }));
+        let capacities =
+            Vec::from_iter(large.take(MOST_PRIMES).scan(-ROOM_TO_WIDEN, |bits, prime| {
+                *bits += f64::from(prime.value).log2();
+                Some(*bits)
+            }));
         let offer = |step: &Step| {
             let (lengths, planes) = (step.points.kept().lengths(stride), lanes.kept(step));
             // Passes that run at once cannot read what the others stash.

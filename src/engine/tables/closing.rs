@@ -150,7 +150,16 @@ impl<'a, const PARTS: usize> Meeting<'a, PARTS> {
         if let Some(widening) = &self.widenings[side] {
             let mut all = bytemuck::cast_slice_mut(&mut rows.residues).chunks_mut(len * LANES);
             let old: Vec<&[u32]> = all.by_ref().take(table.sheets.len()).map(|row| &*row).collect();
-            widening.apply(workshop.level, &old, &mut all.collect::<Vec<_>>());
+            let parity = |pack: &[Pair], lane| {
+                pack.get(lane).map_or(0, |it: &Pair| it.places[side].parity())
+            };
+            let of_packs =
+                packs.iter().flat_map(|pack| (0..LANES).map(move |lane| parity(pack, lane)));
+            let parities = match coding.points {
+                1 => Vec::new(),
+                _ => Vec::from_iter(of_packs).repeat(patterns::count(ends)),
+            };
+            widening.apply(workshop.level, &parities, &old, &mut all.collect::<Vec<_>>());
         }
         rows
     }

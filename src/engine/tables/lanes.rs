@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use num_integer::Integer;
+
 use super::vector::{GANG, LANES};
 use crate::engine::compile::{Schedule, Step};
 use crate::engine::cost;
+use crate::engine::numbers::Coding;
 
 /// With more entries, a step gains nothing from running several chunks at once.
 const GANGED_ENTRIES: f64 = 2000.0;
@@ -15,8 +18,12 @@ pub(super) enum Growth {
     None,
     /// The pass has all the primes, and short numbers need few.
     Primes,
-    /// The pass has all the points of one prime, and polynomials of low degree need few.
+    /// The pass has a run of one prime's points, and polynomials of low degree need few.
     Points {
+        stride: usize,
+    },
+    /// Each table has a coding of its own, on a [ladder](crate::engine::ladder).
+    Rungs {
         stride: usize,
     },
 }
@@ -25,17 +32,37 @@ pub(super) enum Growth {
 pub(super) struct Lanes {
     pub(super) range: Range<usize>,
     pub(super) growth: Growth,
+    /// Whether small tables run several chunks at once, which takes more registers.
+    pub(super) has_gangs: bool,
 }
 
 impl Lanes {
-    pub(super) fn fixed(range: Range<usize>) -> Self {
-        Self { range, growth: Growth::None }
+    /// The first so many.
+    pub(super) fn new(count: usize, growth: Growth) -> Self {
+        let has_gangs = matches!(growth, Growth::Points { .. } | Growth::Rungs { .. });
+        Self { range: 0..count, growth, has_gangs }
     }
 
-    /// If these are the first pass's share of `all`. Passes that take all take them again.
-    pub(super) fn of_pass(&self, index: usize, all: usize) -> Self {
-        let first = index * self.range.len() % all;
-        Self { range: first..all.min(first + self.range.len()), ..*self }
+    pub(super) fn fixed(count: usize) -> Self {
+        Self::new(count, Growth::None)
+    }
+
+    /// If these are the first pass's share of the coding's lanes: how many take them all.
+    pub(super) fn shares(&self, coding: &Coding) -> usize {
+        coding.lanes() / self.run(coding) * self.run(coding).div_ceil(self.range.len())
+    }
+
+    /// Those of a later pass. Passes that take all take them again.
+    pub(super) fn of_pass(&self, index: usize, coding: &Coding) -> Self {
+        let (run, len) = (self.run(coding), self.range.len());
+        let (runs, shares) = (index % self.shares(coding)).div_rem(&run.div_ceil(len));
+        let first = runs * run + shares * len;
+        Self { range: first..(first + len).min(runs * run + run), ..*self }
+    }
+
+    /// Lanes come in runs of so many, and no pass has some of two.
+    fn run(&self, coding: &Coding) -> usize {
+        if let Growth::Points { .. } = self.growth { coding.points } else { coding.lanes() }
     }
 
     /// How many planes the step's result has, and how many of them share a vector.
@@ -48,6 +75,7 @@ impl Lanes {
         let needed = match self.growth {
             Growth::Primes => cost::planes(step.bits - slack),
             Growth::Points { .. } => step.points.count.min(self.range.len()),
+            Growth::Rungs { .. } => return (step.points.lanes, spread(step, step.points.lanes)),
             Growth::None => self.range.len(),
         };
         let spread = spread(step, needed);
@@ -55,6 +83,14 @@ impl Lanes {
         let free =
             if step.entries < cost::LARGE_TABLE { needed.next_multiple_of(spread) } else { needed };
         (free.min(self.range.len()), spread)
+    }
+
+    /// The same on the way back. Derivatives are as long as the total, so they take all primes.
+    pub(super) fn back(&self, step: &Step) -> (usize, usize) {
+        match self.growth {
+            Growth::Primes => (self.range.len(), spread(step, self.range.len())),
+            _ => self.of(step),
+        }
     }
 
     /// How many planes are left of the step's result, if it is trimmed.
@@ -72,7 +108,7 @@ impl Lanes {
     /// longer to read an operation than to do it.
     pub(super) fn gang(&self, step: &Step) -> usize {
         let is_small = step.most_entries.max(step.operand_entries) <= GANGED_ENTRIES;
-        if is_small && matches!(self.growth, Growth::Points { .. }) { GANG } else { 1 }
+        if is_small && self.has_gangs { GANG } else { 1 }
     }
 
     /// Of one core, for all that a total without scores does in a step.
@@ -96,7 +132,10 @@ impl Lanes {
     }
 
     fn widening(&self, made_by: &Step, planes: usize) -> f64 {
-        cost::widening_seconds(made_by.entries, self.kept(made_by), planes)
+        match (self.growth, self.kept(made_by)) {
+            (Growth::Rungs { .. }, held) => cost::climbing_seconds(made_by.entries, held, planes),
+            (_, held) => cost::widening_seconds(made_by.entries, held, planes),
+        }
     }
 }
 

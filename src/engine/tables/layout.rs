@@ -7,7 +7,9 @@
 //! of its window's word.
 
 use std::ops::{Add, Range};
+use std::sync::OnceLock;
 
+use super::vector::LANES;
 use crate::engine::compile::{Heading, Step};
 use crate::engine::patterns::Patterns;
 use crate::engine::shape::{self, Shape};
@@ -22,9 +24,16 @@ pub(super) struct Place {
     pub(super) ends: u8,
     /// The loose ends that the table's patterns have before the reader's first slot.
     pub(super) shift: u8,
+    /// The loose ends at dark vertices.
+    dark: u8,
 }
 
 impl Place {
+    /// All ones if the word's entries are odd.
+    pub(super) fn parity(self) -> u32 {
+        u32::from(self.dark % 2).wrapping_neg()
+    }
+
     /// In this order, neighbours with as many ends have their blocks side by side.
     pub(super) fn address(self) -> (u32, u32) {
         (self.group, self.block)
@@ -40,6 +49,7 @@ impl Add for Place {
             block: self.block + other.block,
             ends: self.ends + other.ends,
             shift: self.shift + other.shift,
+            dark: self.dark + other.dark,
         }
     }
 }
@@ -53,6 +63,9 @@ pub(super) struct Layout {
     block_order: Vec<(u32, u8)>,
     /// The number by which readers know the first slot.
     origin: usize,
+    /// A bit for each slot as readers number them, if its vertex is dark.
+    dark_slots: u64,
+    parities: OnceLock<Vec<u32>>,
     /// For each outer word, where its group starts, and where its row of `blocks` does.
     groups: Vec<(usize, usize)>,
     /// For each number of outer ends, where each block starts in a group, and where the last ends.
@@ -67,7 +80,12 @@ impl Layout {
     /// of a table lacks some.
     pub(super) fn of_step(step: &Step, order: impl Iterator<Item = (u32, u8)>) -> Self {
         let layout = Self::new(step.shape.clone(), step.window_len, step.recipe.heading(), order);
-        Self { origin: step.origin, slab: step.slab.map(|entries| entries as usize), ..layout }
+        Self {
+            origin: step.origin,
+            dark_slots: step.dark_slots,
+            slab: step.slab.map(|entries| entries as usize),
+            ..layout
+        }
     }
 
     /// Of the empty region, whose one entry is one.
@@ -104,6 +122,8 @@ impl Layout {
             edge: heading.edge(window_len),
             block_order: window,
             origin: 0,
+            dark_slots: 0,
+            parities: OnceLock::new(),
             groups,
             blocks,
             entries,
@@ -166,6 +186,7 @@ impl Layout {
             }
         });
         let from_edge = |index: usize| (index + slots.len() - self.edge) % slots.len();
+        let is_dark = self.dark_slots >> ((start + slot) % slots.len()) & 1 == 1;
         let (slot, is_before) = (slots[index], from_edge(index) < from_edge(first));
         slot.letters().map(move |letter| {
             let (ends, letter) = (slot.ends(letter), u32::from(letter));
@@ -174,6 +195,7 @@ impl Layout {
                 block: block * letter,
                 ends,
                 shift: ends * u8::from(is_before),
+                dark: ends * u8::from(is_dark),
             }
         })
     }
@@ -190,6 +212,26 @@ impl Layout {
             places[..later].iter_mut().for_each(|place| *place = *place + first);
         }
         places
+    }
+
+    /// For each entry and those that fill its vector, all ones if it is odd. Empty if none can be.
+    pub(super) fn parities(&self) -> &[u32] {
+        let of_entries = || {
+            let mut parities = vec![0; self.row_len()];
+            for place in self.places(0, 0..self.shape.slots.len()) {
+                if self.holds(place) {
+                    let len = self.shape.block_len(place.ends.into());
+                    parities[self.offset(place)..][..len].fill(place.parity());
+                }
+            }
+            parities
+        };
+        if self.dark_slots == 0 { &[] } else { self.parities.get_or_init(of_entries) }
+    }
+
+    /// The entries in whole vectors, and at least one.
+    pub(super) fn row_len(&self) -> usize {
+        self.entries.max(1).next_multiple_of(LANES)
     }
 
     /// Where each entry lies, in the order of a reader who starts at slot `start`.

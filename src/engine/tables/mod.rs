@@ -14,6 +14,7 @@
 
 mod bundle;
 mod carry;
+mod climb;
 mod closing;
 mod column;
 mod cut;

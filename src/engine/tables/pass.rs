@@ -9,7 +9,7 @@ use super::programs::Programs;
 use super::table::{Sheet, Table, new_sheet};
 use super::workshop::Workshop;
 use crate::census::{Core, Tally};
-use crate::engine::compile::Schedule;
+use crate::engine::compile::{Schedule, Step};
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{Coding, Digit, add};
 use crate::error::Result;
@@ -19,6 +19,8 @@ pub(super) struct Pass<'a, const PARTS: usize> {
     pub(super) core: &'a Core,
     pub(super) schedule: &'a Schedule,
     pub(super) coding: &'a Coding,
+    /// Empty unless each table has a coding of its own.
+    pub(super) rungs: &'a [Coding],
     pub(super) lanes: Lanes,
     pub(super) slabs: Arc<Slabs>,
     pub(super) programs: &'a Programs<'a>,
@@ -28,6 +30,18 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     /// For a core that differs only in its edges' ways.
     pub(super) fn with_core<'c>(&'c self, core: &'c Core) -> Pass<'c, PARTS> {
         Pass { core, lanes: self.lanes.clone(), slabs: self.slabs.clone(), ..*self }
+    }
+
+    pub(super) fn coding_of(&self, step: &Step) -> &Coding {
+        self.rungs.get(step.points.rung).unwrap_or(self.coding)
+    }
+
+    /// With the coding of a step's table.
+    pub(super) fn for_step(&self, step: &Step) -> Pass<'_, PARTS> {
+        let coding = self.coding_of(step);
+        let range =
+            if self.rungs.is_empty() { self.lanes.range.clone() } else { 0..coding.lanes() };
+        Pass { coding, lanes: Lanes { range, ..self.lanes }, ..self.with_core(self.core) }
     }
 
     /// The number of its first modulus.
@@ -47,6 +61,9 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         numbers: &[T],
         digit: impl Fn(&T, usize) -> Digit,
     ) -> Vec<Digit> {
+        if let [only] = numbers {
+            return (0..planes).map(|plane| digit(only, plane)).collect();
+        }
         let in_plane = |(plane, lane)| {
             let modulus = self.coding.modulus(lane);
             numbers.iter().fold([0, 0], |sum, number| add(modulus, sum, digit(number, plane)))

@@ -6,7 +6,6 @@ use super::lanes::Growth;
 use super::layout::Layout;
 use super::pass::Pass;
 use super::table::{Sheet, Table};
-use super::vector::LANES;
 use super::widen::Widening;
 use crate::engine::compile::{Span, Step};
 use crate::error::Result;
@@ -26,7 +25,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 let span = self.schedule.steps[step].points.kept();
                 Widening::to_points(roots, held..planes, span, stride)
             }
-            Growth::None => unreachable!("every table has all lanes"),
+            Growth::None | Growth::Rungs { .. } => unreachable!("the table has all lanes"),
         })
     }
 
@@ -37,6 +36,9 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         mut table: Table<PARTS>,
         planes: usize,
     ) -> Result<Table<PARTS>> {
+        if let Growth::Rungs { stride } = self.lanes.growth {
+            return self.climbed(&self.schedule.steps[step], table, stride);
+        }
         table.sheets.truncate(planes);
         let held = table.sheets.len();
         let Some(widening) = self.widening(step, held, planes) else { return Ok(table) };
@@ -54,22 +56,28 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     /// A step's result without the lengths that it is trimmed of, at as few points as are enough.
     pub(super) fn trimmed(&self, step: &Step, table: Table<PARTS>) -> Result<Table<PARTS>> {
         let Some(points) = self.lanes.trimmed(step) else { return Ok(table) };
-        let rows = self.coefficients(&table, table.sheets.len(), step.points.kept())?;
+        let rows =
+            self.coefficients(&table, table.sheets.len(), [step.points.span, step.points.kept()])?;
         drop(table.sheets);
         self.at_points(&table.layout, &rows, step.points.kept(), points)
     }
 
-    /// From the table's first `held` planes, a row for each length in the `span`.
+    /// From the table's first `held` planes, a row for each length in the second of its `spans`.
     pub(super) fn coefficients(
         &self,
         table: &Table<PARTS>,
         held: usize,
-        span: Span,
+        spans: [Span; 2],
     ) -> Result<Vec<u32>> {
         let (roots, stride) = (self.coding.roots(self.lanes.range.start), self.coding.stride);
-        let mut rows = vec![0; row_len(&table.layout) * span.lengths(stride)];
-        let widening = Widening::to_coefficients(self.workshop.level, roots, held, span, stride);
-        self.apply(&widening, &residues(table, held), rows.chunks_mut(row_len(&table.layout)))?;
+        let mut rows = vec![0; table.layout.row_len() * spans[1].lengths(stride)];
+        let widening = Widening::to_coefficients(self.workshop.level, roots, held, spans, stride);
+        self.apply(
+            &widening,
+            table.layout.parities(),
+            &residues(table, held),
+            rows.chunks_mut(table.layout.row_len()),
+        )?;
         Ok(rows)
     }
 
@@ -83,13 +91,13 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     ) -> Result<Table<PARTS>> {
         let roots = self.coding.roots(self.lanes.range.start);
         let widening = Widening::from_coefficients(roots, points, span, self.coding.stride);
-        let rows = Vec::from_iter(rows.chunks(row_len(layout)));
+        let rows = Vec::from_iter(rows.chunks(layout.row_len()));
         let sheets = self.derived_sheets(layout, &widening, &rows, points)?;
         Ok(Table { layout: layout.clone(), sheets: sheets.into_iter().map(Arc::new).collect() })
     }
 
     /// With only their residues filled in.
-    fn derived_sheets(
+    pub(super) fn derived_sheets(
         &self,
         layout: &Layout,
         widening: &Widening,
@@ -97,7 +105,12 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         count: usize,
     ) -> Result<Vec<Sheet<PARTS>>> {
         let mut sheets = self.sheets(layout, count)?;
-        self.apply(widening, old, sheets.iter_mut().map(|sheet| &mut sheet[0][..row_len(layout)]))?;
+        self.apply(
+            widening,
+            layout.parities(),
+            old,
+            sheets.iter_mut().map(|sheet| &mut sheet[0][..layout.row_len()]),
+        )?;
         Ok(sheets)
     }
 
@@ -105,6 +118,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     pub(super) fn apply<'n>(
         &self,
         widening: &Widening,
+        parities: &[u32],
         old: &[&[u32]],
         new: impl IntoIterator<Item = &'n mut [u32]>,
     ) -> Result<()> {
@@ -119,7 +133,12 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let worth_threads = old[0].len() * old.len() * tasks[0].1.len() > 100_000;
         self.workshop.resources.map(tasks, worth_threads, |(first, mut new)| {
             let old = Vec::from_iter(old.iter().map(|row| &row[first..][..new[0].len()]));
-            widening.apply(self.workshop.level, &old, &mut new);
+            widening.apply(
+                self.workshop.level,
+                parities.get(first..).unwrap_or_default(),
+                &old,
+                &mut new,
+            );
             self.workshop.resources.check()
         })?;
         Ok(())
@@ -127,11 +146,6 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
 }
 
 /// Of the first `held` planes.
-fn residues<const PARTS: usize>(table: &Table<PARTS>, held: usize) -> Vec<&[u32]> {
-    table.sheets[..held].iter().map(|sheet| &sheet[0][..row_len(&table.layout)]).collect()
-}
-
-/// Whole vectors, and at least one.
-fn row_len(layout: &Layout) -> usize {
-    layout.entries.max(1).next_multiple_of(LANES)
+pub(super) fn residues<const PARTS: usize>(table: &Table<PARTS>, held: usize) -> Vec<&[u32]> {
+    table.sheets[..held].iter().map(|sheet| &sheet[0][..table.layout.row_len()]).collect()
 }

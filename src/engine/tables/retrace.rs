@@ -55,8 +55,8 @@ impl<'a, const PARTS: usize> Retrace<'a, PARTS> {
 
     fn make(&mut self, index: usize, first_to_drop: usize) -> Result<()> {
         let inputs = self.inputs(index, first_to_drop);
-        self.tables[index] =
-            Some(self.pass.step(&self.pass.schedule.steps[index], inputs, 0.0, 0)?);
+        let step = &self.pass.schedule.steps[index];
+        self.tables[index] = Some(self.pass.for_step(step).step(step, inputs, 0.0, 0)?);
         Ok(())
     }
 

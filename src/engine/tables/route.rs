@@ -109,6 +109,25 @@ pub(super) fn side_by_side<C, T: Copy, const PARTS: usize, const WIDTH: usize>(
     std::array::from_fn(|_| parts.next().expect("the chunks have that many parts"))
 }
 
+/// From the sheets of a gang of chunks.
+pub(super) fn sources<'a, const PARTS: usize, const WIDTH: usize>(
+    gang: &[Chunk],
+    sheets: &'a [Arc<Sheet<PARTS>>],
+) -> Sources<'a, WIDTH> {
+    let own_sheets = gang.iter().zip(sheets.chunks(gang[0].planes.len()));
+    side_by_side(own_sheets, |(chunk, sheets)| chunk.sources(sheets))
+}
+
+/// Each part of the first plane of every chunk in a gang, then of their second, and so on.
+pub(super) fn interleaved<'a, const PARTS: usize>(
+    gang: &[Chunk],
+    sheets: &'a mut [Sheet<PARTS>],
+) -> SmallVec<[&'a mut [u32]; LANES]> {
+    let mut sheets = Vec::from_iter((0..gang[0].planes.len()).cycle().zip(sheets));
+    sheets.sort_by_key(|sheet| sheet.0);
+    sheets.into_iter().flat_map(|sheet| sheet.1).map(|plane| &mut **plane).collect()
+}
+
 impl Chunk {
     pub(super) fn one(&self) -> Vector {
         Vector(self.moduli.map(|modulus| modulus.one))

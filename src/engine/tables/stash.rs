@@ -56,7 +56,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         }
         let step = &self.schedule.steps[index];
         let lengths = step.points.kept().lengths(self.coding.stride);
-        let rows = self.coefficients(table, lengths, step.points.kept())?;
+        let rows = self.coefficients(table, lengths, [step.points.kept(); 2])?;
         let coefficients = Arc::new(Coefficients { layout: table.layout.clone(), rows });
         stash.tables().insert((index, self.prime()), coefficients);
         self.workshop.resources.advance(cost::interpolating_seconds(step.entries, lengths, lengths))
@@ -71,7 +71,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let to_ours =
             Widening::to_primes(&self.coding.basis(primes), &[self.coding.moduli[self.prime()]]);
         let mut rows = vec![0; old[0].len()];
-        self.apply(&to_ours, &old, [&mut rows[..]])?;
+        self.apply(&to_ours, &[], &old, [&mut rows[..]])?;
         let (span, planes) = (step.points.kept(), self.lanes.kept(step));
         let lengths = span.lengths(self.coding.stride);
         self.workshop.resources.advance(cost::fetching_seconds(

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::kernel::Frame;
 use super::pass::Pass;
-use super::route::{Chunk, Route, Streamer, side_by_side};
+use super::route::{self, Chunk, Route, Streamer};
 use super::table::{Sheet, Table};
 use super::vector::{GANG, LANES};
 use super::weights::Weights;
-use crate::engine::compile::{Form, Operand, Program, Step};
+use crate::engine::compile::{Form, Program, Step};
 use crate::engine::cost;
 use crate::error::Result;
 
@@ -38,9 +36,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let frugal = is_crowded.then(|| self.programs.of_step(step, Form::Frugal));
         let (chunks, mut sheets) =
             (Vec::from_iter(self.chunks(planes, spread)), below.sheets.into_iter());
-        let ganged = if self.lanes.gang(step) == GANG { planes / spread / GANG } else { 0 };
-        let (ganged, single) = chunks.split_at(ganged * GANG);
-        let gangs = ganged.chunks(GANG).chain(single.chunks(1));
+        let gangs = self.gangs(step, &chunks);
         let gangs =
             gangs.map(|gang| (gang, Vec::from_iter(sheets.by_ref().take(gang.len() * spread))));
         let worth_threads = cost::is_worth_threads(step.work, planes) && !step.is_streamed();
@@ -76,15 +72,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             self.resized(made_by, table, planes)
         };
         let below = if step.below.is_some() { next()? } else { self.unit(planes)? };
-        let weights = step.operands.iter().map(|&operand| match operand {
-            Operand::Single { number, discount } => Ok(Weights::Single(number as usize, discount)),
-            Operand::Table { table: index, start } => {
-                let table = next()?;
-                let order = table.layout.reading_order(start, &self.workshop.patterns);
-                Ok(Weights::Table(index, table, order))
-            }
-        });
-        Ok((below, weights.collect::<Result<_>>()?))
+        Ok((below, self.sources(step, next)?))
     }
 
     pub(super) fn chunks(&self, planes: usize, spread: usize) -> impl Iterator<Item = Chunk> {
@@ -93,6 +81,23 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             let plane_of = std::array::from_fn(|lane| (first + lane % spread).min(planes.end - 1));
             let moduli = plane_of.map(|plane| self.coding.modulus(self.lanes.range.start + plane));
             Chunk { planes, plane_of, moduli, spread }
+        })
+    }
+
+    /// The chunks that run at once: [`GANG`] full ones with the same moduli, or else one.
+    pub(super) fn gangs<'c>(
+        &self,
+        step: &Step,
+        mut chunks: &'c [Chunk],
+    ) -> impl Iterator<Item = &'c [Chunk]> + use<'c, PARTS> {
+        let most = self.lanes.gang(step);
+        std::iter::from_fn(move || {
+            let (first, last) = (chunks.first()?, chunks.get(most - 1));
+            let is_alike = |last: &Chunk| {
+                last.planes.len() == last.spread
+                    && last.moduli[LANES - 1].value == first.moduli[0].value
+            };
+            chunks.split_off(..if last.is_some_and(is_alike) { most } else { 1 })
         })
     }
 
@@ -111,18 +116,13 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         drop(weights);
         let mut above = self.sheets(&route.above, planes)?;
 
-        // Each part of the first plane of every chunk, then of their second, and so on.
-        let mut rest = Vec::from_iter((0..chunk.planes.len()).cycle().zip(&mut above));
-        rest.sort_by_key(|sheet| sheet.0);
-        let mut rest: SmallVec<[&mut [u32]; LANES]> =
-            rest.into_iter().flat_map(|sheet| sheet.1).map(|plane| &mut **plane).collect();
+        let mut rest = route::interleaved(gang, &mut above);
         let tasks = route.bundles.list.iter().filter_map(|bundle| {
             let entries = route.entries(route.bundles.words(bundle));
             let cut = rest.iter_mut().filter_map(|rest| rest.split_off_mut(..entries.len()));
             (!entries.is_empty()).then(|| (bundle, entries.clone(), cut.collect::<Vec<_>>()))
         });
-        let own_sheets = gang.iter().zip(below.chunks(chunk.planes.len()));
-        let sources: [_; WIDTH] = side_by_side(own_sheets, |(chunk, sheets)| chunk.sources(sheets));
+        let sources: [_; WIDTH] = route::sources(gang, below);
         let worth_threads = cost::is_worth_threads(step.work, planes);
         let resources = self.workshop.resources;
         resources.map(tasks.collect(), worth_threads, |(bundle, entries, above)| {

@@ -8,7 +8,9 @@ use super::programs::Programs;
 use super::stash::Stash;
 use super::total::Watch;
 use super::workshop::Workshop;
-use crate::census::{ANY_SMALL_MODULUS, Core, Crossing, EdgeRanks, Measure, Rank, Reach, Trail};
+use crate::census::{
+    ANY_SMALL_MODULUS, Core, Crossing, EdgeRanks, Measure, Rank, Reach, Tally, Trail,
+};
 use crate::engine::compile::Schedule;
 use crate::engine::numbers::{Coding, Digit};
 use crate::error::Result;
@@ -16,7 +18,7 @@ use crate::error::Result;
 /// Runs `$body` with `$pass` bound to a pass whose values have as many parts as the coding's.
 macro_rules! with_pass {
     ($task:expr, $passes:expr, $index:expr, $programs:expr, |$pass:ident| $body:expr) => {{
-        let lanes = $passes.lanes.of_pass($index, $task.coding.lanes());
+        let lanes = $passes.lanes.of_pass($index, $task.coding);
         if $task.coding.has_scores() {
             let $pass = $task.pass::<2>(lanes, $programs);
             $body
@@ -33,6 +35,8 @@ pub(crate) struct Task<'a> {
     pub(crate) core: &'a Core,
     pub(crate) schedule: &'a Schedule,
     pub(crate) coding: &'a Coding,
+    /// For a pick by length, the codings of the tables.
+    pub(crate) rungs: &'a [Coding],
 }
 
 impl<'a> Task<'a> {
@@ -57,6 +61,33 @@ impl<'a> Task<'a> {
         };
         self.run(passes, run, |some| {
             all.iter_mut().zip(some).for_each(|(all, some)| all.extend(some))
+        })?;
+        Ok(all)
+    }
+
+    /// For each edge and then each vertex that has a weight: for each prime and each length of that
+    /// weight, the residue of its completions.
+    pub(crate) fn completions(
+        &self,
+        passes: &Passes,
+        of_core: &Tally,
+        shortest: usize,
+    ) -> Result<Vec<Option<Vec<u32>>>> {
+        let (primes, Core { edges, vertices, .. }) = (&self.coding.moduli, self.core);
+        let mut all = vec![None; edges.len() + vertices.len()];
+        let run = |index: usize, programs: &Programs| {
+            let pass = self.pass(passes.lanes.of_pass(index, self.coding), programs);
+            Ok((pass.prime(), pass.completions(&passes.segments, of_core, shortest)?))
+        };
+        self.run(passes, run, |(first, shares)| {
+            for (number, share) in shares.into_iter().enumerate() {
+                let Some(share) = share else { continue };
+                let lengths = self.core.weight(number).terms().len();
+                let sums = all[number].get_or_insert_with(|| vec![0; primes.len() * lengths]);
+                for (index, share) in (first * lengths..).zip(share) {
+                    sums[index] = primes[index / lengths].add(sums[index], share);
+                }
+            }
         })?;
         Ok(all)
     }
@@ -98,8 +129,8 @@ impl<'a> Task<'a> {
     }
 
     fn pass<const PARTS: usize>(self, lanes: Lanes, programs: &'a Programs) -> Pass<'a, PARTS> {
-        let Self { workshop, core, schedule, coding } = self;
-        Pass { workshop, core, schedule, coding, lanes, slabs: Default::default(), programs }
+        let Self { workshop, core, schedule, coding, rungs } = self;
+        Pass { workshop, core, schedule, coding, rungs, lanes, slabs: Default::default(), programs }
     }
 
     /// Runs each pass by its index, and hands the results to `keep` in order.

@@ -105,7 +105,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let slack: f64 = closing.tables.iter().map(|&half| slack[half].bits).sum();
         match self.lanes.growth {
             Growth::Primes => cost::planes(closing.bits - slack) + 1,
-            Growth::None | Growth::Points { .. } => self.lanes.range.len(),
+            _ => self.lanes.range.len(),
         }
     }
 }

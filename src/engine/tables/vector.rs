@@ -196,6 +196,24 @@ impl<S: Simd> Field<S> {
         sums
     }
 
+    /// Fills `sums` with the sum of a few equally long `parts`, each times its factor over 2³².
+    #[inline(always)]
+    pub(super) fn combine(self, sums: &mut [u32], parts: &[u32], factors: &[u32]) {
+        let (sums, parts) = (sums.as_chunks_mut::<LANES>().0, parts.as_chunks().0);
+        let len = sums.len();
+        for (index, result) in sums.iter_mut().enumerate() {
+            let mut sum = self.empty_sum();
+            for (part, &factor) in factors.iter().enumerate() {
+                self.accumulate_multiple(
+                    &mut sum,
+                    self.load(Vector(parts[part * len + index])),
+                    factor,
+                );
+            }
+            *result = self.reduce(sum).into();
+        }
+    }
+
     /// Keeps the sum's value, and brings its high words below twice the modulus.
     #[inline(always)]
     pub(super) fn fold(self, sum: &mut Sum<S>) {
@@ -230,7 +248,7 @@ impl<S: Simd> Field<S> {
         one: &[Cell<Value<PARTS>>],
         other: &[Cell<Value<PARTS>>],
     ) -> Value<PARTS> {
-        let (mut sum, mut best) = (self.empty_sum(), u32x8::splat(self.simd, 0));
+        let (mut sums, mut best) = ([self.empty_sum(); PARTS], u32x8::splat(self.simd, 0));
         if PARTS == 2 {
             for (one, other) in one.iter().zip(other) {
                 best = best.max(self.score(&one.get(), &other.get()));
@@ -238,12 +256,18 @@ impl<S: Simd> Field<S> {
         }
         for (one, other) in one.chunks(PRODUCTS_PER_FOLD).zip(other.chunks(PRODUCTS_PER_FOLD)) {
             for (one, other) in one.iter().zip(other) {
-                self.accumulate_best(&mut sum, [&one.get(), &other.get()], 0, best);
+                for (part, sum) in sums[..residue_parts(PARTS)].iter_mut().enumerate() {
+                    self.accumulate_best(sum, [&one.get(), &other.get()], part, best);
+                }
             }
-            self.fold(&mut sum);
+            for sum in &mut sums[..residue_parts(PARTS)] {
+                self.fold(sum);
+            }
         }
         let mut value = [Vector(best.into()); PARTS];
-        value[0] = Vector(self.reduce(sum).into());
+        for part in 0..residue_parts(PARTS) {
+            value[part] = Vector(self.reduce(sums[part]).into());
+        }
         value
     }
 

@@ -1,6 +1,7 @@
 //! The numbers that a step multiplies by, as vectors.
 
 use fearless_simd::dispatch;
+use rustc_hash::FxHashMap;
 
 use super::kernel::Terms;
 use super::pass::Pass;
@@ -8,35 +9,60 @@ use super::route::{Chunk, side_by_side};
 use super::table::Table;
 use super::vector::{Field, LANES, Value, Vector};
 use crate::census::Tally;
-use crate::engine::compile::Program;
+use crate::engine::compile::{Operand, Program, Step};
 use crate::engine::cost;
+use crate::error::Result;
 
 /// Where some of a step's weights come from.
 pub(super) enum Weights<const PARTS: usize> {
-    /// The number and the discount of an operand that is one edge or toll.
-    Single(usize, u8),
+    /// One edge or toll. Many are `like` an earlier weight, which then has the same value.
+    Single { number: usize, discount: u8, like: Option<usize> },
     /// The table of this step, and where each weight lies in it.
     Table(usize, Table<PARTS>, Vec<usize>),
 }
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
+    /// Of each of the step's operands, given a supplier of their `tables`.
+    pub(super) fn sources(
+        &self,
+        step: &Step,
+        mut tables: impl FnMut() -> Result<Table<PARTS>>,
+    ) -> Result<Vec<Weights<PARTS>>> {
+        let (mut firsts, mut weights) = (FxHashMap::default(), 0);
+        let source = |&operand: &Operand| match operand {
+            Operand::Single { number, discount } => {
+                let number = number as usize;
+                let first = *firsts.entry((self.core.weight(number), discount)).or_insert(weights);
+                weights += 1;
+                Ok(Weights::Single {
+                    number,
+                    discount,
+                    like: (first + 1 < weights).then_some(first),
+                })
+            }
+            Operand::Table { table: index, start } => {
+                let table = tables()?;
+                let order = table.layout.reading_order(start, &self.workshop.patterns);
+                weights += order.len();
+                Ok(Weights::Table(index, table, order))
+            }
+        };
+        step.operands.iter().map(source).collect()
+    }
+
     /// All weights of a step in Montgomery's form, with the lanes of the `chunks` as their parts.
     pub(super) fn weights<const WIDTH: usize>(
         &self,
         sources: &[Weights<PARTS>],
         chunks: &[Chunk],
     ) -> Vec<Value<WIDTH>> {
-        let (mut weights, mut toll) = (Vec::with_capacity(sources.len()), None);
+        let mut weights = Vec::with_capacity(sources.len());
         for source in sources {
             match source {
-                &Weights::Single(number, discount) => {
-                    let encode = |ways: &Tally| {
-                        side_by_side(chunks, |chunk| self.encode(ways, discount, chunk))
-                    };
-                    weights.push(match self.core.edges.get(number) {
-                        Some(edge) => encode(&edge.ways),
-                        None => *toll.get_or_insert_with(|| encode(&Tally::one())),
-                    })
+                &Weights::Single { like: Some(first), .. } => weights.push(weights[first]),
+                &Weights::Single { number, discount, like: None } => {
+                    let ways = self.core.weight(number);
+                    weights.push(side_by_side(chunks, |chunk| self.encode(ways, discount, chunk)));
                 }
                 Weights::Table(_, table, order) => {
                     let planes: [_; WIDTH] =

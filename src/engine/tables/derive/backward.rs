@@ -1,4 +1,4 @@
-//! One chunk's run back over one step, bundle by bundle.
+//! One gang's run back over one step, bundle by bundle.
 
 use std::sync::Arc;
 
@@ -11,9 +11,10 @@ use crate::engine::patterns;
 use crate::engine::tables::column::{Sink, Sources, Target, sink};
 use crate::engine::tables::kernel::{Frame, Kernel, Ports};
 use crate::engine::tables::pass::Pass;
-use crate::engine::tables::route::{Chunk, Outer, Reader, Route};
+use crate::engine::tables::route::{self, Chunk, Outer, Reader, Route};
 use crate::engine::tables::table::Sheet;
 use crate::engine::tables::vector::{LANES, Value, Vector};
+use crate::engine::tables::weights::Weights;
 use crate::error::Result;
 
 /// A pack of outer words, as the way back reads and writes it.
@@ -35,20 +36,22 @@ struct Backward<'a, 'm, const PARTS: usize> {
 }
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
-    /// From the chunk's sheets of the table below and of the adjoint above, fills in the adjoint
-    /// below and returns the derivatives by the `weights`.
-    pub(super) fn chunk_back(
+    /// From the gang's sheets of the table below and of the adjoint above, fills in the adjoint
+    /// below. Returns the derivatives by the weights, with each chunk's for a weight in turn.
+    pub(super) fn gang_back<const WIDTH: usize>(
         &self,
-        (step, route, chunk): (&Step, &Route, &Chunk),
-        weights: Vec<Value<PARTS>>,
+        (step, route, gang): (&Step, &Route, &[Chunk]),
+        weights: &[Weights<PARTS>],
         sheets: [&[Arc<Sheet<PARTS>>]; 2],
         adjoint_below: &mut [Sheet<PARTS>],
     ) -> Result<Vec<Value<PARTS>>> {
-        let (terms, [below, above]) =
-            (self.terms(&route.programs, &weights, chunk), sheets.map(|it| chunk.sources(it)));
+        let (chunk, weights) = (&gang[0], self.weights::<WIDTH>(weights, gang));
+        let terms = self.terms(&route.programs, &weights, chunk);
+        let [below, above] = sheets.map(|it| route::sources::<PARTS, WIDTH>(gang, it));
         let mut derivatives = weights;
-        derivatives.fill([Vector::default(); PARTS]);
-        let adjoint_below = &Vec::from_iter(adjoint_below.iter_mut().flatten().map(|it| sink(it)));
+        derivatives.fill([Vector::default(); WIDTH]);
+        let adjoint_below =
+            &Vec::from_iter(route::interleaved(gang, adjoint_below).into_iter().map(sink));
         let zeros = &vec![0; patterns::count(step.shape.most_ends()) + LANES][..];
         let pack = |words| {
             let mut pack = Pack { words, seeds: above, targets: chunk.targets(words, |_| 0) };
@@ -70,14 +73,10 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 self.workshop.run((program, terms), (frame, scratch), &chunk.moduli, ports);
             });
             let share = route.entries(route.bundles.words(bundle)).len() as f64 / step.entries;
-            self.advance(
-                Work { setup: 0.0, ..step.work },
-                chunk.planes.len(),
-                Work::DERIVE * share,
-            )?;
+            self.advance(Work { setup: 0.0, ..step.work }, sheets[0].len(), Work::DERIVE * share)?;
         }
         self.lift(chunk, &mut derivatives);
-        Ok(derivatives)
+        Ok(derivatives.as_flattened().as_chunks().0.to_vec())
     }
 }
 

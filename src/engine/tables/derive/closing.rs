@@ -6,6 +6,7 @@ use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{add, of_parts};
 use crate::engine::tables::bundle::Bundle;
 use crate::engine::tables::closing::{Meeting, View};
+use crate::engine::tables::lanes::Growth;
 use crate::engine::tables::pass::Pass;
 use crate::engine::tables::table::{Sheet, Table};
 use crate::error::Result;
@@ -17,7 +18,10 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         tables: [Table<PARTS>; 2],
     ) -> Result<Vec<Table<PARTS>>> {
         let closing = &self.schedule.closing;
-        let planes = tables[0].sheets.len().max(tables[1].sheets.len());
+        let planes = match self.lanes.growth {
+            Growth::Primes => tables[0].sheets.len().max(tables[1].sheets.len()),
+            _ => self.lanes.range.len(),
+        };
         let meeting = Meeting::new(self, tables, planes);
         let halves = &meeting.tables[..2 - usize::from(closing.is_symmetric)];
         let zeroed = |half: &Table<PARTS>| {

@@ -6,7 +6,6 @@
 
 use super::Findings;
 use crate::census::{Core, Reach, Tally};
-use crate::engine::compile::Operand;
 use crate::engine::numbers::SCORE_ZERO;
 use crate::engine::tables::pass::Pass;
 use crate::engine::tables::table::Table;
@@ -44,7 +43,7 @@ impl<'a> Lookout<'a> {
         let (steps, edges) = (&pass.schedule.steps, pass.core.edges.len());
         let mut homes = vec![0; edges];
         for (index, step) in steps.iter().enumerate() {
-            edges_of(&step.operands).for_each(|edge| homes[edge] = index);
+            step.singles().for_each(|(edge, _)| homes[edge] = index);
         }
         Self {
             pass,
@@ -143,7 +142,7 @@ impl<'a> Lookout<'a> {
         let (pass, findings) = (self.pass.with_core(&self.core), &mut self.findings);
         step.inputs().for_each(|input| findings.adjoints[input].clear());
         pass.step_back(step, inputs, findings.adjoints[index].clone(), findings)?;
-        for edge in edges_of(&step.operands) {
+        for (edge, _) in step.singles() {
             self.rests[edge] = match findings.singles[edge].pop().expect("there is one lane") {
                 [_, 0] => -VAST,
                 [_, score] => i64::from(score) - i64::from(SCORE_ZERO),
@@ -166,11 +165,4 @@ impl<'a> Lookout<'a> {
         }
         Ok(self.tables[top].clone().expect("it was just made"))
     }
-}
-
-fn edges_of(operands: &[Operand]) -> impl Iterator<Item = usize> {
-    operands.iter().filter_map(|operand| match *operand {
-        Operand::Single { number, .. } => Some(number as usize),
-        Operand::Table { .. } => None,
-    })
 }

@@ -5,6 +5,7 @@
 
 mod backward;
 mod closing;
+mod completions;
 mod guide;
 mod lookout;
 
@@ -12,12 +13,11 @@ use std::sync::Arc;
 
 pub(super) use guide::Lookouts;
 
-use super::lanes;
 use super::pass::Pass;
 use super::retrace::Retrace;
 use super::route::{Chunk, Route};
 use super::table::{Sheet, Table};
-use super::vector::{LANES, Value, digit};
+use super::vector::{GANG, LANES, Value, digit};
 use super::weights::Weights;
 use crate::engine::compile::{Form, Step};
 use crate::engine::cost::{self, Work};
@@ -62,7 +62,6 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         Ok(())
     }
 
-    /// Derivatives are as long as the total, so this takes all lanes, however few the inputs have.
     fn step_back(
         &self,
         step: &Step,
@@ -70,26 +69,30 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         adjoint: Vec<Arc<Sheet<PARTS>>>,
         findings: &mut Findings<PARTS>,
     ) -> Result<()> {
-        let planes = self.lanes.range.len();
-        let spread = lanes::spread(step, planes);
+        let (planes, spread) = self.lanes.back(step);
         let (below, sources) = self.prepare(step, inputs, planes)?;
         let route =
             &Route::new(step, below.layout, self.programs.of_step(step, Form::Backward), spread, 0);
-        let mut sheets = below.sheets.into_iter().zip(adjoint);
-        let with_sheets = |chunk: Chunk| (sheets.by_ref().take(chunk.planes.len()).unzip(), chunk);
-        let chunks = self.chunks(planes, spread).map(with_sheets).collect();
-        let run = |((below, above), chunk): ((Vec<_>, Vec<_>), Chunk)| {
-            let mut adjoint = self.sheets(&route.below, chunk.planes.len())?;
-            let weights = self.weights(&sources, std::slice::from_ref(&chunk));
-            let course = (step, route, &chunk);
-            let derivatives = self.chunk_back(course, weights, [&below, &above], &mut adjoint)?;
-            Ok((derivatives, adjoint, chunk))
+        let (chunks, mut sheets) =
+            (Vec::from_iter(self.chunks(planes, spread)), below.sheets.into_iter().zip(adjoint));
+        let gangs = self.gangs(step, &chunks);
+        let gangs = gangs.map(|gang| (sheets.by_ref().take(gang.len() * spread).unzip(), gang));
+        let run = |((below, above), gang): ((Vec<_>, Vec<_>), &[Chunk])| {
+            let mut adjoint = self.sheets(&route.below, below.len())?;
+            let (course, sheets) = ((step, route, gang), [&below[..], &above]);
+            let derivatives = match gang.len() {
+                1 => self.gang_back::<PARTS>(course, &sources, sheets, &mut adjoint),
+                _ => self.gang_back::<GANG>(course, &sources, sheets, &mut adjoint),
+            };
+            Ok((derivatives?, adjoint))
         };
         let worth_threads = cost::is_worth_threads(step.work, Work::DERIVE as usize * planes);
-        for (derivatives, adjoint, chunk) in
-            self.workshop.resources.map(chunks, worth_threads, run)?
-        {
-            self.hand_out(&derivatives, &chunk, &sources, findings)?;
+        let made = self.workshop.resources.map(gangs.collect(), worth_threads, run)?;
+        for ((derivatives, adjoint), gang) in made.into_iter().zip(self.gangs(step, &chunks)) {
+            for (index, chunk) in gang.iter().enumerate() {
+                let own = derivatives.iter().skip(index).step_by(gang.len());
+                self.hand_out(own, chunk, &sources, findings)?;
+            }
             if let Some(below) = step.below {
                 findings.adjoints[below].extend(adjoint.into_iter().map(Arc::new));
             }
@@ -99,21 +102,20 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     }
 
     /// Gives the derivatives by a step's weights to their edges, tolls and tables.
-    fn hand_out(
+    fn hand_out<'d>(
         &self,
-        derivatives: &[Value<PARTS>],
+        mut derivatives: impl Iterator<Item = &'d Value<PARTS>>,
         chunk: &Chunk,
         sources: &[Weights<PARTS>],
         Findings { adjoints, singles }: &mut Findings<PARTS>,
     ) -> Result<()> {
-        let mut derivatives = derivatives.iter();
         let sum = |value: &Value<PARTS>, plane: usize| {
             let lanes = (plane - chunk.planes.start..LANES).step_by(chunk.spread);
             lanes.fold([0, 0], |sum, lane| add(chunk.moduli[lane], sum, digit(value, lane)))
         };
         for source in sources {
             match source {
-                Weights::Single(number, _) => {
+                Weights::Single { number, .. } => {
                     let value = derivatives.next().expect("it is one weight");
                     singles[*number].extend(chunk.planes.clone().map(|plane| sum(value, plane)));
                 }

@@ -112,7 +112,7 @@ impl<'a> Footprint<'a> {
                 .fold(kept, |kept: Held, input| kept + self.table(&steps[input]));
             segment = segment + self.table(step);
             most = Held::max(most, segment);
-            let planes = if has_adjoints { all_planes } else { self.lanes.of(step).0 };
+            let planes = if has_adjoints { self.lanes.back(step).0 } else { self.lanes.of(step).0 };
             let adjoints = step.inputs().map(|input| self.plane(&steps[input]));
             let adjoints = adjoints.fold(self.plane(step), Held::add) * (adjoint * planes as f64);
             let workspace = Held::workspace(self.step_workspace(step, form));

@@ -32,10 +32,10 @@ impl Footprint<'_> {
     }
 
     pub(super) fn step_workspace(&self, step: &Step, form: Form) -> f64 {
-        let (planes, spread) = match (form, self.lanes.of(step), self.lanes.range.len()) {
-            (Form::Forward | Form::Frugal, forward, _) => forward,
-            (Form::Traceable, (planes, _), _) => (planes, lanes::spread_for_picks(planes)),
-            (Form::Backward, _, all) => (all, lanes::spread(step, all)),
+        let (planes, spread) = match (form, self.lanes.of(step)) {
+            (Form::Forward | Form::Frugal, forward) => forward,
+            (Form::Traceable, (planes, _)) => (planes, lanes::spread_for_picks(planes)),
+            (Form::Backward, _) => self.lanes.back(step),
         };
         let (all_chunks, outer_words) =
             (planes.div_ceil(spread) as f64, shape::word_count(step.outer_slots()) as f64);
@@ -49,10 +49,13 @@ impl Footprint<'_> {
             Form::Backward => (self.threads.min(all_chunks), self.threads.min(all_chunks), 2.0),
         };
         let is_forward = matches!(form, Form::Forward | Form::Frugal);
-        let gang = if is_forward { self.lanes.gang(step) as f64 } else { 1.0 };
+        let gang = if form == Form::Traceable { 1.0 } else { self.lanes.gang(step) as f64 };
         let is_short = step.most_entries * step.joins() as f64 <= 8000.0;
-        if is_short && step.most_entries.max(step.operand_entries) < 2000.0 {
-            return SMALL * if is_forward { gang } else { frames };
+        if is_short
+            && frames <= self.threads
+            && step.most_entries.max(step.operand_entries) < 2000.0
+        {
+            return SMALL * gang * if is_forward { 1.0 } else { frames };
         }
         let (bulk, value) = (self.schedule.bulk(step, is_forward), VECTOR * self.parts * gang);
         let route = 8.0 * step.operand_entries + 50.0 * outer_words;

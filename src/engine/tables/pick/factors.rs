@@ -1,66 +1,87 @@
 //! A step's weights as plain numbers, and where each came from.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use crate::census::Tally;
 use crate::engine::numbers::Digit;
 use crate::engine::tables::pass::Pass;
+use crate::engine::tables::table::Table;
 use crate::engine::tables::weights::Weights;
 
-pub(super) struct Factors<'a, const PARTS: usize> {
-    pass: &'a Pass<'a, PARTS>,
+pub(super) struct Factors<const PARTS: usize> {
     pub(super) planes: usize,
-    sources: Vec<Source<PARTS>>,
+    /// Each after the number of its first weight.
+    sources: Vec<(usize, Source<PARTS>)>,
 }
 
-struct Source<const PARTS: usize> {
-    /// The number of its first weight.
-    first: usize,
-    weights: Weights<PARTS>,
-    /// Of an edge, in each plane.
-    digits: Vec<Digit>,
+enum Source<const PARTS: usize> {
+    Edge(usize, Arc<[Digit]>),
+    Table(usize, Table<PARTS>, Vec<usize>),
 }
 
-impl<'a, const PARTS: usize> Factors<'a, PARTS> {
-    pub(super) fn new(pass: &'a Pass<PARTS>, sources: Vec<Weights<PARTS>>, planes: usize) -> Self {
-        let mut weights = 0;
-        let number = |source| {
-            let (count, digits) = match &source {
-                &Weights::Single(edge, _) => {
-                    let encode = |lane| pass.coding.encode(&pass.core.edges[edge].ways, lane, 0);
-                    (1, (0..planes).map(encode).collect())
+/// One weight.
+#[derive(Clone, Copy)]
+pub(super) enum Factor<'a, const PARTS: usize> {
+    /// With its digit in each plane.
+    Edge(usize, &'a [Digit]),
+    /// Of this step's table.
+    Entry { step: usize, table: &'a Table<PARTS>, entry: usize },
+}
+
+impl<const PARTS: usize> Factors<PARTS> {
+    pub(super) fn new(pass: &Pass<PARTS>, sources: Vec<Weights<PARTS>>, planes: usize) -> Self {
+        let (mut factors, mut weights) = (Self { planes, sources: Vec::new() }, 0);
+        for source in sources {
+            let (count, source) = match source {
+                Weights::Single { number, like, .. } => {
+                    let encode = |lane| pass.coding.encode(pass.core.weight(number), lane, 0);
+                    let digits = match like.map(|first| &factors.source(first).1) {
+                        Some(Source::Edge(_, digits)) => digits.clone(),
+                        _ => (0..planes).map(encode).collect(),
+                    };
+                    (1, Source::Edge(number, digits))
                 }
-                Weights::Table(_, _, order) => (order.len(), Vec::new()),
+                Weights::Table(step, table, order) => {
+                    (order.len(), Source::Table(step, table, order))
+                }
             };
+            factors.sources.push((weights, source));
             weights += count;
-            Source { first: weights - count, weights: source, digits }
-        };
-        Self { pass, planes, sources: sources.into_iter().map(number).collect() }
+        }
+        factors
     }
 
-    pub(super) fn digit(&self, weight: u32, plane: usize) -> Digit {
+    pub(super) fn get(&self, weight: usize) -> Factor<'_, PARTS> {
         match self.source(weight) {
-            Source { weights: Weights::Single(..), digits, .. } => digits[plane],
-            Source { first, weights: Weights::Table(_, table, order), .. } => {
-                table.digit(order[weight as usize - first], plane)
+            (_, Source::Edge(edge, digits)) => Factor::Edge(*edge, digits),
+            (first, Source::Table(step, table, order)) => {
+                Factor::Entry { step: *step, table, entry: order[weight - first] }
             }
         }
     }
 
-    /// The table and the entry that an exit names a weight by, and its value.
-    pub(super) fn ways(&self, weight: u32) -> (Option<usize>, usize, Cow<'a, Tally>) {
-        match self.source(weight) {
-            &Source { weights: Weights::Single(edge, _), .. } => {
-                (None, edge, Cow::Borrowed(&self.pass.core.edges[edge].ways))
-            }
-            Source { first, weights: Weights::Table(step, _, order), .. } => {
-                let ways = self.pass.tally(self.planes, |plane| self.digit(weight, plane));
-                (Some(*step), order[weight as usize - first], Cow::Owned(ways))
-            }
+    fn source(&self, weight: usize) -> &(usize, Source<PARTS>) {
+        &self.sources[self.sources.partition_point(|source| source.0 <= weight) - 1]
+    }
+}
+
+impl<const PARTS: usize> Factor<'_, PARTS> {
+    pub(super) fn digit(self, plane: usize) -> Digit {
+        match self {
+            Self::Edge(_, digits) => digits[plane],
+            Self::Entry { table, entry, .. } => table.digit(entry, plane),
         }
     }
 
-    fn source(&self, weight: u32) -> &Source<PARTS> {
-        &self.sources[self.sources.partition_point(|source| source.first <= weight as usize) - 1]
+    /// The table and the entry that an exit names it by, and its value.
+    pub(super) fn ways<'p>(self, pass: &Pass<'p, PARTS>) -> (Option<usize>, usize, Cow<'p, Tally>) {
+        match self {
+            Self::Edge(edge, _) => (None, edge, Cow::Borrowed(pass.core.weight(edge))),
+            Self::Entry { step, table, entry } => {
+                let ways = pass.tally(table.sheets.len(), |plane| self.digit(plane));
+                (Some(step), entry, Cow::Owned(ways))
+            }
+        }
     }
 }

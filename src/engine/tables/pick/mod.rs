@@ -21,17 +21,28 @@ use token::Token;
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
     pub(super) fn pick(&self, segments: &[usize], ranks: &[Rank]) -> Result<Vec<EdgeRanks>> {
-        let steps = &self.schedule.steps;
+        let (steps, readers) = (&self.schedule.steps, self.schedule.sole_readers());
         let mut halves = vec![[EdgeRanks::new(), EdgeRanks::new()]; ranks.len()];
         let mut waiting: Vec<Vec<Token>> = steps.iter().map(|_| Vec::new()).collect();
         let (mut retrace, tables) = Retrace::new(self, segments)?;
-        let meeting = Meeting::new(self, tables, self.lanes.range.len());
-        for (half, tokens) in self.schedule.closing.tables.into_iter().zip(meeting.split(ranks)?) {
+        let (planes, tops) = (self.lanes.range.len(), self.schedule.closing.tables);
+        let tables = match (self.rungs, tables) {
+            ([], tables) => tables,
+            (_, [one, other]) => {
+                [self.resized(tops[0], one, planes)?, self.resized(tops[1], other, planes)?]
+            }
+        };
+        for (half, tokens) in tops.into_iter().zip(Meeting::new(self, tables, planes).split(ranks)?)
+        {
             waiting[half].extend(tokens);
         }
         while let Some((index, inputs)) = retrace.back()? {
             let (step, mut tokens) = (&steps[index], mem::take(&mut waiting[index]));
-            for (table, token) in self.descend(step, inputs, &mut tokens)?.into_iter().flatten() {
+            let pass = self.for_step(step);
+            let reader = steps.get(readers[index]).map_or(self.coding, |it| self.coding_of(it));
+            for (table, token) in
+                pass.descend(step, reader, inputs, &mut tokens)?.into_iter().flatten()
+            {
                 match table {
                     Some(table) => waiting[table].push(token),
                     None => {

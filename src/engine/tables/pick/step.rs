@@ -5,6 +5,7 @@ use super::token::{DONE, Token};
 use super::walk::{Exit, Group, Makers};
 use crate::engine::compile::{Form, Step};
 use crate::engine::cost;
+use crate::engine::numbers::Coding;
 use crate::engine::tables::bundle::{Bundle, Bundles};
 use crate::engine::tables::kernel::{Frame, Terms};
 use crate::engine::tables::lanes;
@@ -14,13 +15,16 @@ use crate::engine::tables::table::Table;
 use crate::engine::tables::vector::LANES;
 use crate::error::Result;
 
+/// With more chunks than this, threads share them.
+const FEW_CHUNKS: usize = 16;
+
 /// What all groups of a step share.
 struct Descent<'a, const PARTS: usize> {
     pass: &'a Pass<'a, PARTS>,
     route: Route,
     below: Table<PARTS>,
     chunks: Vec<(Chunk, [Terms<PARTS>; 2])>,
-    factors: Factors<'a, PARTS>,
+    factors: Factors<PARTS>,
     makers: [Makers; 2],
     /// Of the outer words that have tokens.
     bundles: Bundles<Outer>,
@@ -31,6 +35,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     pub(super) fn descend(
         &self,
         step: &Step,
+        reader: &Coding,
         inputs: Vec<Table<PARTS>>,
         tokens: &mut Vec<Token>,
     ) -> Result<Vec<Vec<Exit>>> {
@@ -49,10 +54,11 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             spread,
             0,
         );
+        self.lower(tokens, step, &route.above, reader);
         let with_terms = |chunk: Chunk| {
             let weights = self.weights::<PARTS>(&sources, std::slice::from_ref(&chunk));
             let terms = self.terms(&route.programs, &weights, &chunk);
-            (chunk, terms)
+            Ok((chunk, terms))
         };
         let has_tokens = |&word: &Outer| {
             let entries = route.entries(&[word]);
@@ -60,9 +66,11 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             tokens.get(first).is_some_and(|token| token.entry < entries.end)
         };
         let words = route.bundles.words.iter().copied().filter(has_tokens).collect();
+        let chunks = Vec::from_iter(self.chunks(planes, spread));
+        let (resources, has_many_chunks) = (self.workshop.resources, chunks.len() > FEW_CHUNKS);
         let descent = Descent {
             pass: self,
-            chunks: self.chunks(planes, spread).map(with_terms).collect(),
+            chunks: resources.map(chunks, has_many_chunks, with_terms)?,
             factors: Factors::new(self, sources, planes),
             makers: route.programs.each_ref().map(Makers::new),
             bundles: Bundles::new(words, route::class, LANES / spread, |_| 1),
@@ -75,19 +83,20 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let shares = descent.bundles.list.iter().map(|bundle| {
             (bundle, before(&mut rest, descent.route.entries(descent.bundles.words(bundle)).end))
         });
-        self.workshop.resources.map(shares.collect(), worth_threads, |(bundle, tokens)| {
-            self.workshop.resources.check().map(|()| descent.run(bundle, tokens))
-        })
+        resources
+            .map(shares.collect(), worth_threads, |(bundle, tokens)| descent.run(bundle, tokens))
     }
 }
 
 impl<const PARTS: usize> Descent<'_, PARTS> {
-    fn run(&self, bundle: &Bundle, mut tokens: &mut [Token]) -> Vec<Exit> {
+    fn run(&self, bundle: &Bundle, mut tokens: &mut [Token]) -> Result<Vec<Exit>> {
         let (Self { pass, route, factors, .. }, parity) = (self, bundle.ends % 2);
         let program = &route.programs[parity];
         let frame = &Frame::new(program, bundle.ends, 1);
         pass.workshop.with_scratch(frame.len * self.chunks.len(), |values| {
-            for ((chunk, terms), values) in self.chunks.iter().zip(values.chunks_mut(frame.len)) {
+            let frames = Vec::from_iter(self.chunks.iter().zip(values.chunks_mut(frame.len)));
+            let (resources, has_many_chunks) = (pass.workshop.resources, frames.len() > FEW_CHUNKS);
+            resources.map(frames, has_many_chunks, |((chunk, terms), values)| {
                 let below = chunk.sources(&self.below.sheets[chunk.planes.clone()]);
                 let reader = &mut Reader::new(route, &below, self.bundles.packs(bundle));
                 pass.workshop.run(
@@ -96,14 +105,15 @@ impl<const PARTS: usize> Descent<'_, PARTS> {
                     &chunk.moduli,
                     reader,
                 );
-            }
+                resources.check()
+            })?;
             let (mut exits, makers) = (Vec::new(), &self.makers[parity]);
             for (place, &outer) in self.bundles.words(bundle).iter().enumerate() {
                 let group =
                     Group { pass, route, program, makers, factors, frame, values, outer, place };
                 group.enter(before(&mut tokens, route.entries(&[outer]).end), &mut exits);
             }
-            exits
+            Ok(exits)
         })
     }
 }

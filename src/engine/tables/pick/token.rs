@@ -1,7 +1,10 @@
 //! Paths on their way down, and how they are shared among the summands of an entry.
 
 use crate::census::{Rank, Tally};
-use crate::engine::numbers::Digit;
+use crate::engine::compile::Step;
+use crate::engine::numbers::{Coding, Digit};
+use crate::engine::tables::lanes::Growth;
+use crate::engine::tables::layout::Layout;
 use crate::engine::tables::pass::Pass;
 
 /// The `entry` of a token whose region has no loose end, and so none of the path's edges.
@@ -19,6 +22,25 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     /// A number that so many planes are enough for.
     pub(super) fn tally(&self, planes: usize, digit: impl Fn(usize) -> Digit) -> Tally {
         self.coding.decode_unchecked(&Vec::from_iter((0..planes).map(digit)))
+    }
+
+    /// Takes the lengths of tokens in a step's table from its `reader`'s rung to its own.
+    pub(super) fn lower(
+        &self,
+        tokens: &mut [Token],
+        step: &Step,
+        layout: &Layout,
+        reader: &Coding,
+    ) {
+        let (Growth::Rungs { stride }, cycle) = (self.lanes.growth, reader.points) else { return };
+        let firsts = step.points.kept().firsts(stride);
+        for Token { entry, rank, .. } in tokens.iter_mut().filter(|_| cycle != self.coding.points) {
+            let is_odd = layout.parities().get(*entry).is_some_and(|&parity| parity != 0);
+            let first = firsts[usize::from(is_odd)] as usize;
+            let mut above = ((rank.length + cycle - first % cycle) % cycle..).step_by(cycle);
+            let above = above.find(|it| it.is_multiple_of(stride)).expect("the cycle is odd");
+            rank.length = self.coding.kept_length(first + above);
+        }
     }
 
     /// Splits a rank in a product. It returns the rank in `ways`, and leaves that in the `other`.

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use smallvec::SmallVec;
 
-use super::factors::Factors;
+use super::factors::{Factor, Factors};
 use super::token::{DONE, Token};
 use crate::engine::compile::{Kind, Program, Register};
 use crate::engine::numbers::{Digit, mul};
@@ -42,10 +42,10 @@ impl Makers {
 
 /// An entry of a register, times a weight if it has one.
 #[derive(Clone, Copy)]
-struct Summand {
+struct Summand<'a, const PARTS: usize> {
     register: Register,
     entry: usize,
-    weight: Option<u32>,
+    weight: Option<Factor<'a, PARTS>>,
 }
 
 /// The registers of one outer word.
@@ -54,7 +54,7 @@ pub(super) struct Group<'a, const PARTS: usize> {
     pub(super) route: &'a Route,
     pub(super) program: &'a Program,
     pub(super) makers: &'a Makers,
-    pub(super) factors: &'a Factors<'a, PARTS>,
+    pub(super) factors: &'a Factors<PARTS>,
     pub(super) frame: &'a Frame,
     /// One frame for each chunk.
     pub(super) values: &'a [Value<PARTS>],
@@ -84,7 +84,7 @@ impl<const PARTS: usize> Group<'_, PARTS> {
         let op =
             &self.program.ops[self.makers.ops[register.ends as usize][register.index as usize]];
         let plain = |register| Summand { register, entry, weight: None };
-        let mut summands: SmallVec<[Summand; 4]> = op.base.map(plain).into_iter().collect();
+        let mut summands: SmallVec<[Summand<PARTS>; 4]> = op.base.map(plain).into_iter().collect();
         match op.kind {
             Kind::Load(word) => return self.leave(word, entry, tokens),
             Kind::Add(source) => summands.push(plain(source)),
@@ -96,7 +96,7 @@ impl<const PARTS: usize> Group<'_, PARTS> {
             }
             Kind::Dot(ref terms) => {
                 summands.extend(self.program.terms(terms).iter().map(|term| Summand {
-                    weight: Some(term.weight),
+                    weight: Some(self.factors.get(term.weight as usize)),
                     ..plain(Register { index: term.index, ..register })
                 }))
             }
@@ -110,7 +110,7 @@ impl<const PARTS: usize> Group<'_, PARTS> {
             if let Some(weight) = summand.weight {
                 let value =
                     LazyCell::new(|| self.pass.tally(planes, |plane| self.value(&summand, plane)));
-                let (table, entry, ways) = self.factors.ways(weight);
+                let (table, entry, ways) = weight.ways(self.pass);
                 exits.extend(tokens.iter_mut().map(|token| {
                     let rank = self.pass.factor(&ways, || &value, &mut token.rank);
                     (table, Token { half: token.half, entry, rank })
@@ -130,21 +130,21 @@ impl<const PARTS: usize> Group<'_, PARTS> {
         tokens.iter_mut().for_each(|token| token.entry = entry);
     }
 
-    fn is_zero(&self, summand: &Summand) -> bool {
+    fn is_zero(&self, summand: &Summand<PARTS>) -> bool {
         let planes = || 0..self.factors.planes;
-        let is_zero = |weight| planes().all(|plane| self.factors.digit(weight, plane)[0] == 0);
+        let is_zero = |weight: Factor<PARTS>| planes().all(|plane| weight.digit(plane)[0] == 0);
         summand.weight.is_some_and(is_zero)
             || planes().all(|plane| self.value(summand, plane)[0] == 0)
     }
 
-    fn product(&self, summand: &Summand, plane: usize) -> Digit {
-        let (modulus, value) = (self.pass.coding.modulus(plane), self.value(summand, plane));
+    fn product(&self, summand: &Summand<PARTS>, plane: usize) -> Digit {
+        let value = self.value(summand, plane);
         summand
             .weight
-            .map_or(value, |weight| mul(modulus, value, self.factors.digit(weight, plane)))
+            .map_or(value, |it| mul(self.pass.coding.modulus(plane), value, it.digit(plane)))
     }
 
-    fn value(&self, summand: &Summand, plane: usize) -> Digit {
+    fn value(&self, summand: &Summand<PARTS>, plane: usize) -> Digit {
         let spread = self.route.spread;
         let (chunk, lane) = (plane >> spread.trailing_zeros(), plane & (spread - 1));
         let index =

@@ -21,11 +21,14 @@ const PRECISION: u32 = 48;
 const TILE: usize = 4;
 const STRIP: usize = 16;
 
+/// For even entries and for odd ones, in Montgomery's form.
+type Scales = [u32; 2];
+
 /// How to read an old lane.
 struct Source {
     prime: Modulus,
-    /// What makes it a digit, in Montgomery's form.
-    scale: u32,
+    /// What makes it a digit.
+    scales: Scales,
     /// The digit's share of v, in fixed point.
     reciprocal: u32,
 }
@@ -35,8 +38,8 @@ struct Target {
     prime: Modulus,
     /// Where its factors start: one for each digit and one for v.
     first: usize,
-    /// What their sum is then multiplied by, in Montgomery's form.
-    scale: Option<u32>,
+    /// What their sum is then multiplied by.
+    scales: Option<Scales>,
 }
 
 pub(super) struct Widening {
@@ -47,19 +50,58 @@ pub(super) struct Widening {
 }
 
 impl Widening {
-    /// All slices are equally long, and of whole vectors.
-    pub(super) fn apply(&self, level: Level, old: &[&[u32]], new: &mut [&mut [u32]]) {
-        dispatch!(level, simd => self.apply_with(simd, old, new));
+    /// Takes factors for the new lanes to those for the old that give the same sum. All lanes must
+    /// have one prime.
+    pub(super) fn transposed(&self) -> Self {
+        let (prime, width) = (self.old[0].prime, self.new.len() + 1);
+        let source = |it: &Target| Source {
+            prime,
+            scales: it.scales.unwrap_or([prime.one; 2]),
+            reciprocal: 0,
+        };
+        let target = |(row, it): (usize, &Source)| Target {
+            prime,
+            first: row * width,
+            scales: Some(it.scales),
+        };
+        let row = |old| self.new.iter().map(move |it| self.factors[it.first + old]).chain([0]);
+        let mut factors = Vec::with_capacity(self.old.len() * width);
+        (0..self.old.len()).for_each(|old: usize| factors.extend(row(old)));
+        Self {
+            old: self.new.iter().map(source).collect(),
+            new: self.old.iter().enumerate().map(target).collect(),
+            factors,
+        }
+    }
+
+    /// All lanes are equally long, and of whole vectors. Entries without `parities` are even.
+    pub(super) fn apply(
+        &self,
+        level: Level,
+        parities: &[u32],
+        old: &[&[u32]],
+        new: &mut [&mut [u32]],
+    ) {
+        dispatch!(level, simd => self.apply_with(simd, parities, old, new));
     }
 
     #[inline(always)]
-    fn apply_with<S: Simd>(&self, simd: S, old: &[&[u32]], new: &mut [&mut [u32]]) {
+    fn apply_with<S: Simd>(
+        &self,
+        simd: S,
+        parities: &[u32],
+        old: &[&[u32]],
+        new: &mut [&mut [u32]],
+    ) {
         let per_vector = old.len() + 1;
         let mut digits = vec![Vector::default(); per_vector * STRIP.min(old[0].len() / LANES)];
         for first in (0..old[0].len()).step_by(STRIP * LANES) {
             let entries = first..old[0].len().min(first + STRIP * LANES);
-            self.read_digits(simd, old, entries.clone(), &mut digits);
-            let digits = entries.step_by(LANES).zip(digits.chunks(per_vector));
+            let mut odd = [Vector::default(); STRIP];
+            let given = parities.get(entries.clone()).unwrap_or_default();
+            bytemuck::cast_slice_mut(&mut odd)[..given.len()].copy_from_slice(given);
+            self.read_digits(simd, (old, &odd), entries.clone(), &mut digits);
+            let digits = entries.step_by(LANES).zip(&odd).zip(digits.chunks(per_vector));
             let ((planes, other_planes), (targets, other_targets)) =
                 (new.as_chunks_mut::<TILE>(), self.new.as_chunks());
             for (planes, targets) in planes.iter_mut().zip(targets) {
@@ -76,12 +118,12 @@ impl Widening {
         }
     }
 
-    /// From the `digits` of some vectors, each with its first entry.
+    /// From the `digits` of some vectors, each with its first entry and its parities.
     #[inline(always)]
     fn write_lanes<'d, S: Simd, const ROWS: usize>(
         &self,
         simd: S,
-        digits: impl Iterator<Item = (usize, &'d [Vector])>,
+        digits: impl Iterator<Item = ((usize, &'d Vector), &'d [Vector])>,
         planes: &mut [&mut [u32]; ROWS],
         targets: &[Target; ROWS],
     ) {
@@ -91,12 +133,12 @@ impl Widening {
             fields[row] = Field::uniform(simd, target.prime);
             rows[row] = &self.factors[target.first..][..=self.old.len()];
         }
-        for (first, digits) in digits {
+        for ((first, &odd), digits) in digits {
             let sums = Field::sums_of_multiples(&fields, digits, rows);
             for (row, target) in targets.iter().enumerate() {
                 let mut value = fields[row].reduce(sums[row]);
-                if let Some(scale) = target.scale {
-                    value = fields[row].mul_residues(value, u32x8::splat(simd, scale));
+                if let Some(scales) = target.scales {
+                    value = fields[row].mul_residues(value, by_parity(simd, scales, odd));
                 }
                 value.store_slice(&mut planes[row][first..][..LANES]);
             }
@@ -108,7 +150,7 @@ impl Widening {
     fn read_digits<S: Simd>(
         &self,
         simd: S,
-        old: &[&[u32]],
+        (old, odd): (&[&[u32]], &[Vector; STRIP]),
         entries: Range<usize>,
         digits: &mut [Vector],
     ) {
@@ -116,10 +158,10 @@ impl Widening {
         let any = Field::uniform(simd, self.old[0].prime);
         let mut fractions = [any.empty_sum(); STRIP];
         for (digit, (plane, source)) in old.iter().zip(&self.old).enumerate() {
-            let (field, scale) =
-                (Field::uniform(simd, source.prime), u32x8::splat(simd, source.scale));
+            let field = Field::uniform(simd, source.prime);
             let vectors = plane[entries.clone()].as_chunks().0.iter().zip(&mut fractions);
             for (vector, (&residues, fraction)) in vectors.enumerate() {
+                let scale = by_parity(simd, source.scales, odd[vector]);
                 let value = field.mul_residues(field.load(Vector(residues)), scale);
                 field.accumulate_multiple(fraction, value, source.reciprocal);
                 digits[place(vector, digit)] = Vector(value.into());
@@ -132,4 +174,9 @@ impl Widening {
             digits[place(vector, old.len())] = Vector(whole.into());
         }
     }
+}
+
+#[inline(always)]
+fn by_parity<S: Simd>(simd: S, [even, odd]: Scales, parities: Vector) -> u32x8<S> {
+    (u32x8::from_slice(simd, &parities.0) & (even ^ odd)) ^ even
 }

@@ -5,7 +5,7 @@
 //! Apart from a factor for i and one for j, each of these terms depends on i − j alone.
 //!
 //! Each old point's product in that formula is a polynomial in zⁱ. Their coefficients give those of
-//! P, and to trim lengths only the low ones are taken.
+//! P, and to trim lengths only some are taken.
 //!
 //! To evaluate coefficients, Bluestein's ij = C(i+j, 2) − C(i, 2) − C(j, 2) leaves terms that
 //! depend on i + j alone.
@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{Source, Target, Widening};
+use super::{Scales, Source, Target, Widening};
 use crate::engine::compile::Span;
 use crate::engine::numbers::{Modulus, Roots};
 use crate::engine::tables::vector::{Field, LANES, Vector};
@@ -28,30 +28,32 @@ impl Widening {
         // Widest gap first, so that each new point's factors are a window. Its v is always 0.
         let factors = prime.invert_all(&ahead).into_iter().rev().map(|it| prime.lifted(it));
         let target = |(point, inverse): (usize, u32)| {
-            let scale = prime.mul(prime.mul(before[point], inverse), points.shift(point));
-            Target { prime, first: new.end - 1 - point, scale: Some(prime.lifted(scale)) }
+            let scales = points.shifted(prime.mul(before[point], inverse), point, 1);
+            Target { prime, first: new.end - 1 - point, scales: Some(scales) }
         };
         let targets = new.clone().zip(prime.invert_all(&before[..new.len()])).map(target).collect();
         Self { old, new: targets, factors: factors.chain([0]).collect() }
     }
 
-    /// From `held` points to the coefficients in the `span`.
+    /// From `held` points of polynomials in a `span` to their coefficients in its `trimmed` part.
     pub(crate) fn to_coefficients(
         level: Level,
         roots: &Roots,
         held: usize,
-        span: Span,
+        [span, trimmed]: [Span; 2],
         stride: usize,
     ) -> Self {
-        let (prime, points, kept) =
-            (roots.prime, Points::new(roots, span, stride), span.lengths(stride));
+        let (prime, points) = (roots.prime, Points::new(roots, span, stride));
+        let (dropped, kept) = (span.before(trimmed, stride), trimmed.lengths(stride));
         let inverses = Vec::from_iter((0..held).map(|point| points.power(point, -1)));
         // The low coefficients of Πₘ (x/zᵐ − 1), over all the old points. Each follows from the
         // one before, by Gauss's binomial theorem.
         let gaps = points.gaps(held + 1, -1);
         let mut product =
             vec![if held.is_multiple_of(2) { prime.one } else { prime.sub(0, prime.one) }];
-        for (degree, inverse) in prime.invert_all(&gaps[..kept - 1]).into_iter().enumerate() {
+        for (degree, inverse) in
+            prime.invert_all(&gaps[..dropped + kept - 1]).into_iter().enumerate()
+        {
             let ratio = prime.mul(prime.mul(gaps[held - 1 - degree], inverse), inverses[degree]);
             product.push(prime.sub(0, prime.mul(product[degree], ratio)));
         }
@@ -62,16 +64,18 @@ impl Widening {
         let (mut own, mut factors) = (vec![0; width], Vec::with_capacity(kept * width));
         dispatch!(level, simd => {
             let field = Field::uniform(simd, prime);
-            for coefficient in product {
+            for (degree, coefficient) in product.into_iter().enumerate() {
                 let less = Vector([prime.sub(0, coefficient); LANES]);
                 for (own, &by) in own.as_chunks_mut().0.iter_mut().zip(lifted.as_chunks().0) {
                     let (old, by) = (field.load(Vector(*own)), field.load(Vector(by)));
                     *own = field.add([Vector(field.mul_residues(old, by).into())], [less])[0].0;
                 }
-                factors.extend(&own);
+                if degree >= dropped {
+                    factors.extend(&own);
+                }
             }
         });
-        let target = |row| Target { prime, first: row * width, scale: None };
+        let target = |row| Target { prime, first: row * width, scales: None };
         Self { old: points.sources(held), new: (0..kept).map(target).collect(), factors }
     }
 
@@ -86,10 +90,11 @@ impl Widening {
             (roots.prime, Points::new(roots, span, stride), span.lengths(stride));
         let chirp = |index: usize, sign| points.power(index * index.saturating_sub(1) / 2, sign);
         let source =
-            |degree| Source { prime, scale: prime.lifted(chirp(degree, -1)), reciprocal: 0 };
-        let target = |point| {
-            let scale = prime.mul(chirp(point, -1), points.shift(point));
-            Target { prime, first: point, scale: Some(prime.lifted(scale)) }
+            |degree| Source { prime, scales: [prime.lifted(chirp(degree, -1)); 2], reciprocal: 0 };
+        let target = |point| Target {
+            prime,
+            first: point,
+            scales: Some(points.shifted(chirp(point, -1), point, 1)),
         };
         Self {
             old: (0..lengths).map(source).collect(),
@@ -99,24 +104,26 @@ impl Widening {
     }
 }
 
-/// For a polynomial whose exponents are `step` apart, from the `lowest` up.
+/// For polynomials whose exponents are `step` apart, from the `firsts` of their parity up.
 struct Points<'a> {
     roots: &'a Roots,
-    lowest: isize,
+    firsts: [isize; 2],
     step: isize,
 }
 
 impl<'a> Points<'a> {
     fn new(roots: &'a Roots, span: Span, stride: usize) -> Self {
-        Self { roots, lowest: span.lowest, step: span.step(stride) as isize }
+        Self { roots, firsts: span.firsts(stride), step: stride as isize }
     }
 
     fn power(&self, point: usize, steps: isize) -> u32 {
         self.roots.power(point as isize * steps * self.step)
     }
 
-    fn shift(&self, point: usize) -> u32 {
-        self.roots.power(point as isize * self.lowest)
+    /// A `scale` times a point to the power of the first exponent, or over it, by the `sign`.
+    fn shifted(&self, scale: u32, point: usize, sign: isize) -> Scales {
+        let (prime, scale) = (self.roots.prime, self.roots.prime.lifted(scale));
+        self.firsts.map(|first| prime.mul(scale, self.roots.power(sign * point as isize * first)))
     }
 
     /// zᵈ − 1, for each distance d between so many points, in one `direction`.
@@ -130,11 +137,14 @@ impl<'a> Points<'a> {
     fn sources(&self, held: usize) -> Vec<Source> {
         let prime = self.roots.prime;
         let [before, after] = [1, -1].map(|it| running_products(prime, &self.gaps(held, it)));
-        let divisor = |point: usize| {
-            prime.mul(prime.mul(before[point], after[held - 1 - point]), self.shift(point))
+        let divisor = |point: usize| prime.mul(before[point], after[held - 1 - point]);
+        let inverses = prime.invert_all(&Vec::from_iter((0..held).map(divisor)));
+        let source = |(point, inverse)| Source {
+            prime,
+            scales: self.shifted(inverse, point, -1),
+            reciprocal: 0,
         };
-        let source = |inverse| Source { prime, scale: prime.lifted(inverse), reciprocal: 0 };
-        prime.invert_all(&Vec::from_iter((0..held).map(divisor))).into_iter().map(source).collect()
+        inverses.into_iter().enumerate().map(source).collect()
     }
 }
 

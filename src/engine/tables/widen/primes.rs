@@ -33,11 +33,11 @@ impl Widening {
                 row[held] = prime.sub(0, row[held]);
             }
         }
-        let target = |(index, &prime)| Target { prime, first: index * (held + 1), scale: None };
+        let target = |(index, &prime)| Target { prime, first: index * (held + 1), scales: None };
         let new = new.iter().enumerate().map(target).collect();
         let source = |(&prime, &inverse): (&Modulus, &u32)| Source {
             prime,
-            scale: prime.lifted(inverse),
+            scales: [prime.lifted(inverse); 2],
             reciprocal: ((1 << PRECISION) / u64::from(prime.value)) as u32,
         };
         Self { old: old.iter().zip(&basis.inverses).map(source).collect(), new, factors }
@@ -82,6 +82,7 @@ mod tests {
             let mut new = [[0; LANES]; 2];
             Widening::to_primes(&coding.basis(held), &primes[held..]).apply(
                 Level::new(),
+                &[],
                 &old,
                 &mut new.each_mut().map(|plane| &mut plane[..]),
             );

@@ -1,0 +1,162 @@
+//! The engine's answer to each question about cores.
+
+use num_bigint::BigUint;
+
+use super::job::Job;
+use super::numbers::{Digit, Wanted};
+use super::tables::Goal;
+use super::{Engine, cost};
+use crate::census::{
+    Completions, Core, CoreCensus, Derivatives, Forecast, Rank, Sequel, Tally, Trail, Unfold,
+};
+use crate::error::{Error, Result};
+
+/// With more to decode than this, threads share them.
+const MANY_RESIDUES: usize = 10_000;
+
+impl CoreCensus for Engine<'_> {
+    fn totals(&self, cores: &[Core]) -> Result<Vec<Tally>> {
+        let total = |_, job: &Job| {
+            let digits = self.preparer.task(job).total(&job.passes, &|_, _| ())?;
+            job.coding.decode(&digits, job.shortest)
+        };
+        Ok(self
+            .run(cores, Goal::Total, &[], total)?
+            .into_iter()
+            .map(Option::unwrap_or_default)
+            .collect())
+    }
+
+    fn derivatives(&self, cores: &[Core]) -> Result<Vec<Derivatives>> {
+        let found = self.run(cores, Goal::Derivatives, &[], |_, job| self.derivatives_of(job))?;
+        Ok(found
+            .into_iter()
+            .zip(cores)
+            .map(|(it, core)| it.unwrap_or_else(|| Derivatives::of_no_path(core)))
+            .collect())
+    }
+
+    fn prepare_for(&self, sequel: Sequel, cores: &[Core]) -> Result<()> {
+        let Self { preparer, resources } = self;
+        let goal = match sequel {
+            Sequel::Completions => Goal::Completions,
+            Sequel::Pick => Goal::Pick { paths: 1 },
+        };
+        let plan =
+            || preparer.for_each(cores, Goal::Total, |_, core| preparer.plan_ahead(core, goal));
+        resources.with_threads_that_fit(plan).map(drop)
+    }
+
+    fn completions(
+        &self,
+        cores: &[Core],
+        of_cores: &[Tally],
+        count: &BigUint,
+    ) -> Result<Vec<Completions>> {
+        let wanted = |it: &Tally| Wanted::of(it.terms().iter().map(|term| term.0), count.bits());
+        let wanted = Vec::from_iter(of_cores.iter().map(wanted));
+        let complete = |core: usize, job: &Job| self.completions_of(job, &of_cores[core]);
+        let found = self.run(cores, Goal::Completions, &wanted, complete)?;
+        let or_none = |(found, core): (Option<_>, &Core)| {
+            found.unwrap_or_else(|| {
+                Derivatives::of_no_path(core).completions(core, &Tally::default())
+            })
+        };
+        Ok(found.into_iter().zip(cores).map(or_none).collect())
+    }
+
+    fn pick(
+        &self,
+        cores: &[Core],
+        totals: &[Tally],
+        ranks: Vec<Vec<Rank>>,
+        unfold: Unfold,
+    ) -> Result<Vec<Vec<Trail>>> {
+        let goal = Goal::Pick { paths: ranks.first().map_or(0, Vec::len) };
+        let wanted = |(total, ranks): (&Tally, &Vec<Rank>)| {
+            let lengths = ranks.iter().map(|rank| rank.length);
+            let counts = lengths.clone().filter_map(|length| total.count_of(length));
+            Wanted::of(lengths, counts.map(BigUint::bits).max().unwrap_or(0))
+        };
+        let wanted = Vec::from_iter(totals.iter().zip(&ranks).map(wanted));
+        let trails = self.run(cores, goal, &wanted, |core, job| {
+            self.preparer.task(job).pick(&job.passes, &ranks[core], |routes| unfold(core, routes))
+        })?;
+        Ok(trails.into_iter().map(|trails| trails.expect("a core with ranks has paths")).collect())
+    }
+
+    fn forecast(&self, cores: &[Core]) -> Result<Forecast> {
+        let of_core = |_, core: &Core| {
+            let Job { schedule, passes, .. } = self.preparer.unsurveyed_job(core)?;
+            let running = self.resources.shared_seconds(passes.seconds);
+            Ok(Forecast {
+                width: schedule.width(),
+                seconds: schedule.effort.seconds + running,
+                bytes: passes.bytes,
+                passes: passes.count,
+                ..Forecast::default()
+            })
+        };
+        let both = |all: Forecast, one: Forecast| Forecast {
+            width: all.width.max(one.width),
+            seconds: all.seconds + one.seconds,
+            bytes: all.bytes.max(one.bytes),
+            passes: all.passes.max(one.passes),
+            ..all
+        };
+        let resources = self.resources;
+        let mut with_all_threads = None;
+        let outcome = resources.with_threads_that_fit(|| {
+            let forecasts = self.preparer.for_each(cores, Goal::Total, of_core)?;
+            let all = forecasts.into_iter().fold(Forecast::default(), both);
+            let forecast = Forecast { bytes: all.bytes - resources.held(), ..all };
+            with_all_threads.get_or_insert(forecast);
+            resources.afford(all.bytes).map(|()| Forecast { fits: true, ..forecast })
+        });
+        match outcome {
+            Err(Error::OverBudget { needed, .. }) => Ok(with_all_threads.unwrap_or(Forecast {
+                width: cost::MAX_WIDTH,
+                seconds: f64::INFINITY,
+                bytes: needed,
+                ..Forecast::default()
+            })),
+            outcome => outcome,
+        }
+    }
+}
+
+impl Engine<'_> {
+    fn derivatives_of(&self, job: &Job) -> Result<Derivatives> {
+        let (Job { core, coding, .. }, resources) = (job, self.resources);
+        let digits = self.preparer.task(job).derivatives(&job.passes)?;
+        let decode = |digits: Vec<Digit>| {
+            resources.check()?;
+            (!digits.is_empty()).then(|| coding.decode(&digits, 0)).transpose()
+        };
+        let worth_threads = digits.len() * coding.lanes() > MANY_RESIDUES;
+        let mut edges = resources.map(digits, worth_threads, decode)?;
+        let tolls = (0..).zip(edges.split_off(core.edges.len()));
+        let bypasses = tolls.filter_map(|(vertex, toll)| Some((vertex, toll?))).collect();
+        Ok(Derivatives { edges, bypasses })
+    }
+
+    fn completions_of(&self, job: &Job, of_core: &Tally) -> Result<Completions> {
+        let (Job { core, coding, .. }, resources) = (job, self.resources);
+        let residues = self.preparer.task(job).completions(&job.passes, of_core, job.shortest)?;
+        let decode = |(number, residues): (usize, Option<Vec<u32>>)| {
+            resources.check()?;
+            let terms = core.weight(number).terms();
+            let tally = |residues: Vec<u32>| {
+                let own = |index: usize| residues[index..].iter().step_by(terms.len()).copied();
+                (0..terms.len()).map(|it| Ok((terms[it].0, coding.number(own(it))?))).collect()
+            };
+            residues.map(tally).transpose()
+        };
+        let worth_threads = residues.iter().flatten().map(Vec::len).sum::<usize>() > MANY_RESIDUES;
+        let mut edges: Vec<Option<Tally>> =
+            resources.map(residues.into_iter().enumerate().collect(), worth_threads, decode)?;
+        let tolls = (0..).zip(edges.split_off(core.edges.len()));
+        let bypasses = tolls.filter_map(|(vertex, toll)| Some((vertex, toll?.count()))).collect();
+        Ok(Completions { edges, bypasses })
+    }
+}

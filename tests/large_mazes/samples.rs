@@ -1,0 +1,127 @@
+//! Random paths.
+
+use std::collections::{HashMap, HashSet};
+
+use mazepaths::{BigUint, Cell, Length, Maze, Question, Solver};
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+
+use crate::{case, cells, count, long_case, near_ends_case, symmetric_case};
+
+#[test]
+fn samples_are_simple_paths_between_the_ends() {
+    for seed in 200..240 {
+        let (maze, question) = match seed {
+            ..216 => case(seed),
+            216..232 => symmetric_case(seed),
+            232.. => near_ends_case(seed),
+        };
+        for path in Solver::new(&maze, &question).unwrap().samples(20, seed).unwrap() {
+            let mut cells: Vec<Cell> = path.cells().collect();
+            assert_eq!((cells[0], cells[cells.len() - 1]), (question.src, question.dst));
+            assert!(
+                cells.iter().all(|&cell| maze.is_open(cell))
+                    && question.via.iter().all(|via| cells.contains(via))
+            );
+            cells.sort();
+            assert!(cells.is_sorted_by(|one, other| one < other), "seed {seed}");
+        }
+    }
+}
+
+/// Such paths are too rare to be found by drawing among all.
+#[test]
+fn samples_of_a_rare_length_are_all_the_paths_of_that_length() {
+    let mut tried = 0;
+    for seed in 0..300 {
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let maze = Maze::from_fn(7, 8, |_| !random.random_bool(0.15));
+        let all = Question::between(Cell::new(0, seed as usize % 8), Cell::new(5, 3));
+        let lengths = Solver::new(&maze, &all).unwrap().lengths().unwrap();
+        let total: BigUint = lengths.iter().map(|term| &term.1).sum();
+        for (moves, paths) in lengths.iter().rev().skip(1).take(1) {
+            let Ok(few @ ..=150) = usize::try_from(paths) else { continue };
+            if paths * 100_u8 < total {
+                let question = Question { length: Length::Between(*moves, *moves), ..all.clone() };
+                let solver = Solver::new(&maze, &question).unwrap();
+                let drawn = solver.samples(20 * few, seed).unwrap();
+                let distinct: HashSet<_> = drawn.iter().map(|path| path.moves()).collect();
+                assert!(distinct.iter().all(|path| path.len() == *moves), "seed {seed}");
+                assert_eq!(distinct.len(), few, "seed {seed}");
+                tried += 1;
+            }
+        }
+    }
+    assert!(tried > 5, "only {tried} were rare");
+}
+
+/// Too few paths have it for the first draws, but enough to go on rejecting the others.
+#[test]
+fn samples_of_an_uncommon_length_have_it_and_differ() {
+    let maze = Maze::from_fn(60, 5, |_| true);
+    let all = Question::corner_to_corner(&maze);
+    let lengths = Solver::new(&maze, &all).unwrap().lengths().unwrap();
+    let total = count(&maze, &all);
+    let &(moves, _) = lengths.iter().find(|term| &term.1 * 200_u8 > total).unwrap();
+    let question = Question { length: Length::Between(moves, moves), ..all };
+    let drawn = Solver::new(&maze, &question).unwrap().samples(6, 1).unwrap();
+    assert!(drawn.iter().all(|path| path.moves().len() == moves));
+    assert_eq!(HashSet::<_>::from_iter(drawn.iter().map(|path| path.moves())).len(), 6);
+}
+
+/// Far from a strip's ends, their pull on a path has died away.
+#[test]
+fn samples_of_a_long_strip_visit_its_middle_as_often_as_the_heat_of_a_short_one_says() {
+    let [short, long] = [60, 6000].map(|rows| Maze::from_fn(rows, 3, |_| true));
+    let [across_short, across_long] = [&short, &long].map(Question::corner_to_corner);
+    let heatmap = Solver::new(&short, &across_short).unwrap().heatmap().unwrap();
+    let per_mille = heatmap.through(Cell::new(30, 1)) * 1000_u32 / heatmap.count();
+    let per_mille = usize::try_from(per_mille).unwrap();
+    let mut visits = 0;
+    for path in Solver::new(&long, &across_long).unwrap().samples(20, 1).unwrap() {
+        let cells: HashSet<Cell> = path.cells().collect();
+        assert!(cells.len() > path.moves().len() && cells.contains(&across_long.dst));
+        visits +=
+            cells.iter().filter(|cell| cell.col == 1 && (500..5500).contains(&cell.row)).count();
+    }
+    assert!((visits / 100).abs_diff(per_mille) < 8, "{visits}, {per_mille}");
+}
+
+#[test]
+fn samples_of_a_long_strip_are_paths_wherever_its_ends_are() {
+    let maze = Maze::from_fn(5000, 4, |_| true);
+    for ends in [[(0, 0), (0, 3)], [(2000, 1), (2001, 2)], [(1000, 0), (4000, 3)]] {
+        let [src, dst] = ends.map(|(row, col)| Cell::new(row, col));
+        let question = Question::between(src, dst);
+        for path in Solver::new(&maze, &question).unwrap().samples(2, 1).unwrap() {
+            let cells: HashSet<Cell> = path.cells().filter(|&cell| maze.is_open(cell)).collect();
+            assert_eq!((cells.len(), path.cells().last()), (path.moves().len() + 1, Some(dst)));
+        }
+    }
+}
+
+/// Their tables climb several rungs, and some are trimmed.
+#[test]
+fn samples_of_a_rare_length_visit_each_cell_as_often_as_its_heat_says() {
+    const DRAWS: usize = 1000;
+    for seed in 0..8 {
+        let (maze, all) = long_case(seed);
+        let lengths = Solver::new(&maze, &all).unwrap().lengths().unwrap();
+        let moves = lengths[[3, lengths.len() / 5, lengths.len() - 3][seed as usize % 3]].0;
+        let question = Question { length: Length::Between(moves, moves), ..all };
+        let solver = Solver::new(&maze, &question).unwrap();
+        let mut visits = HashMap::<Cell, usize>::new();
+        for path in solver.samples(DRAWS, seed).unwrap() {
+            let cells: HashSet<Cell> = path.cells().collect();
+            assert_eq!([path.moves().len(), cells.len()], [moves, moves + 1], "seed {seed}");
+            cells.into_iter().for_each(|cell| *visits.entry(cell).or_default() += 1);
+        }
+        let heatmap = solver.heatmap().unwrap();
+        for cell in cells(&maze) {
+            let mean = usize::try_from(heatmap.through(cell) * DRAWS / heatmap.count()).unwrap();
+            let deviation = (mean * (DRAWS - mean) / DRAWS).isqrt() + 1;
+            let found = visits.get(&cell).copied().unwrap_or(0);
+            assert!(found.abs_diff(mean) <= 5 * deviation, "seed {seed}, {cell}: {found}, {mean}");
+        }
+    }
+}
