@@ -1,5 +1,7 @@
 //! Reading mazes: one example for each rule, and for each refusal.
 
+use std::assert_matches;
+
 use mazepaths::{Cell, End, Kind, Maze, Note, Place, ReadError, ReadOptions, Reading};
 
 /// Reads `text` with options written as on the command line.
@@ -368,7 +370,7 @@ fn zero_as_floor_is_asked_about() {
         assert_refuses(text, "", &["--open 0", "--open 1"]);
         assert_eq!(read(text, "--open 1").unwrap().notes, []);
         let notes = read(text, "--src 0,0").unwrap().notes;
-        assert!(matches!(notes[..], [Note::ZeroMayBeFloor(_)]));
+        assert_matches!(notes[..], [Note::ZeroMayBeFloor(_)]);
     }
     let two_regions = "1111111\n1000001\n1000001\n1111111\n1000001\n1000001\n1111111";
     assert!(read(two_regions, "").is_ok());

@@ -27,7 +27,7 @@ pub fn print_row(row: &Row, comparison: &Comparison) {
     };
     let ratio = match comparison.fault() {
         Some(_) => "**error**".to_string(),
-        None => comparison.speedup().map(ratio).unwrap_or_default(),
+        None => comparison.speedup().map_or_default(ratio),
     };
     let verdicts: Vec<String> =
         row.targets.iter().map(|&target| verdict(target, target.is_met(comparison))).collect();

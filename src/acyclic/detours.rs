@@ -49,7 +49,7 @@ struct State {
     head: u32,
     /// The cells that it could run into, sorted: their rows, their columns and their distances to
     /// the destination, less those of the head.
-    near: SmallVec<[[i8; 3]; 10]>,
+    near: SmallVec<[i8; 3], 10>,
 }
 
 impl State {

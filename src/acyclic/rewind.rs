@@ -69,7 +69,7 @@ impl<A: Arithmetic> Pass<'_, A> {
             let bytes = 2.0 * (longest + size_of::<Trail>() as f64) + total.bits() / 8.0;
             Cost { seconds: 0.0, bytes: ranks.len() as f64 * bytes }
         })?;
-        let mut trails: Vec<Vec<Trail>> = (0..self.shape.slots).map(|_| Vec::new()).collect();
+        let mut trails: Vec<Vec<Trail>> = Vec::from_fn(self.shape.slots, |_| Vec::new());
         for (number, mut rank) in ranks.into_iter().enumerate() {
             rank.length = (rank.length - self.length(0)) / 2;
             let trail = Trail { number, rank, cell: maze.index(question.dst), moves: Vec::new() };

@@ -1,5 +1,6 @@
 //! The census against plain brute force, and its long numbers against `BigUint`.
 
+use std::assert_matches;
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
@@ -182,8 +183,8 @@ fn a_small_budget_refuses_the_work_but_not_the_forecast() {
     for moves in [RIGHT_DOWN, Moves::ALL] {
         let question = corners(&maze, moves);
         let census = Acyclic::new(&maze, &question, Measure::Shortest, &[], &resources);
-        assert!(matches!(census.total(), Err(Error::OverBudget { .. })));
-        assert!(matches!(census.heat(0..=usize::MAX), Err(Error::OverBudget { .. })));
+        assert_matches!(census.total(), Err(Error::OverBudget { .. }));
+        assert_matches!(census.heat(0..=usize::MAX), Err(Error::OverBudget { .. }));
         assert!(!census.forecast().unwrap().fits);
     }
 }
@@ -199,6 +200,6 @@ fn the_hook_can_stop_a_count_midway() {
         let (question, mut resources) = (corners(&maze, moves), Resources::default());
         resources.hook = Some(&stop_midway);
         let census = Acyclic::new(&maze, &question, Measure::Shortest, &[], &resources);
-        assert!(matches!(census.total(), Err(Error::Cancelled)));
+        assert_matches!(census.total(), Err(Error::Cancelled));
     }
 }

@@ -86,7 +86,7 @@ pub(crate) struct Vertex {
     /// Whether every path must visit it.
     pub(crate) compulsory: bool,
     /// Clockwise, starting from any of them.
-    pub(crate) edges: SmallVec<[u32; 4]>,
+    pub(crate) edges: SmallVec<u32, 4>,
 }
 
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Zero};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 /// With no more terms in a factor, it is quickest to multiply term by term.
 const FEW_TERMS: usize = 8;
@@ -30,7 +30,7 @@ pub(crate) enum Measure {
 ///
 /// A count is zero only where it stands for a residue, and its length is then still true.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Tally(SmallVec<[(usize, BigUint); 1]>);
+pub(crate) struct Tally(SmallVec<(usize, BigUint), 1>);
 
 /// One path of a tally: the one at `index`, from 0, among those of its `length`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl Tally {
     }
 
     pub(crate) fn term(length: usize, count: BigUint) -> Self {
-        Self(smallvec![(length, count)])
+        Self(SmallVec::from([(length, count)]))
     }
 
     pub(crate) fn terms(&self) -> &[(usize, BigUint)] {

@@ -109,7 +109,7 @@ impl Mates {
             while closers != 0 {
                 let end = closers.trailing_zeros();
                 closers &= closers - 1;
-                if let Some(mate) = (open & (low_bits(end as usize) | anywhere)).checked_ilog2() {
+                if let Some(mate) = (open & (low_bits(end as usize) | anywhere)).highest_one() {
                     (open, waiting) = (open ^ 1 << mate, waiting ^ 1 << end);
                     (mates[end as usize], mates[mate as usize]) = (mate as u8, end as u8);
                 }

@@ -16,7 +16,7 @@ pub(super) enum Slot {
     Ternary = 3,
 }
 
-pub(super) type Slots = SmallVec<[Slot; 16]>;
+pub(super) type Slots = SmallVec<Slot, 16>;
 
 impl Slot {
     pub(super) fn letters(self) -> std::ops::Range<u8> {
@@ -53,13 +53,13 @@ pub(super) fn sums_by_word(slots: &[Slot], value: impl Fn(usize) -> u8) -> Vec<u
 }
 
 /// How many words have no loose end, one, two and so on.
-pub(super) fn words_by_ends(slots: &[Slot]) -> SmallVec<[f64; 24]> {
+pub(super) fn words_by_ends(slots: &[Slot]) -> SmallVec<f64, 24> {
     count_by_ends(slots.iter().map(|&slot| [f64::from(slot as u8 - 1), 1.0]))
 }
 
 /// The same, from each slot's number of ways to be no loose end and to be one.
-pub(super) fn count_by_ends(slots: impl ExactSizeIterator<Item = [f64; 2]>) -> SmallVec<[f64; 24]> {
-    let mut words = SmallVec::from_elem(0.0, slots.len() + 1);
+pub(super) fn count_by_ends(slots: impl ExactSizeIterator<Item = [f64; 2]>) -> SmallVec<f64, 24> {
+    let mut words = smallvec::from_elem(0.0, slots.len() + 1);
     words[0] = 1.0;
     for (done, [tight, loose]) in slots.enumerate() {
         for ends in (0..=done).rev() {

@@ -223,7 +223,7 @@ pub enum Problem {
          give the row, then the column, both from 0{}",
         counted(*rows, "row"),
         counted(*cols, "column"),
-        swapped.map(|cell| format!(" (did you mean {cell}?)")).unwrap_or_default()
+        swapped.map_or_default(|cell| format!(" (did you mean {cell}?)"))
     )]
     Outside { option: &'static str, cell: Cell, rows: usize, cols: usize, swapped: Option<Cell> },
     #[error("0 may be the floor here, since {0}; give --open 0 if it is, or --open 1 if it is not")]

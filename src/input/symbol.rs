@@ -45,7 +45,7 @@ pub fn is_spelled_out(text: &str) -> bool {
 
 /// The digit for a truth value. NumPy writes one outside an array as `np.True_`.
 pub fn truth(text: &str) -> Option<&'static str> {
-    let word = text.strip_prefix("np.").unwrap_or(text).trim_end_matches('_');
+    let word = text.trim_prefix("np.").trim_end_matches('_');
     let found = [("true", "1"), ("false", "0")].into_iter();
     found.filter(|(name, _)| word.eq_ignore_ascii_case(name)).map(|(_, digit)| digit).next()
 }
@@ -64,7 +64,7 @@ pub fn canonical(text: &str) -> Cow<'_, str> {
     }
     let numeral = match text.split_once(',') {
         Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
-        _ => text.strip_suffix(['f', 'L', 'u']).unwrap_or(text),
+        _ => text.trim_suffix(['f', 'L', 'u']),
     };
     match numeral.parse::<f64>() {
         Ok(0.0) => "0".into(),

@@ -122,7 +122,7 @@ impl Walk<'_> {
     ) -> Result<Option<(u32, Reach)>> {
         let opening = |edge: u32, room| self.signs.opening(self.here, parts[edge as usize], room);
         let open = exits.iter().filter(|&&edge| guide.may_take(edge));
-        let mut exits: SmallVec<[_; 4]> = open.map(|&it| (opening(it, Reach::ANY), it)).collect();
+        let mut exits: SmallVec<_, 4> = open.map(|&it| (opening(it, Reach::ANY), it)).collect();
         exits.sort_unstable();
         let mut first: Option<(Move, u32, Reach)> = None;
         for (place, &(earliest, edge)) in exits.iter().enumerate() {

@@ -31,7 +31,7 @@ pub(super) struct Corridor {
 impl<'a> Grid<'a> {
     pub(super) fn new(maze: &'a Maze, question: &Question, pulse: &mut Pulse) -> Result<Self> {
         let ends = [question.src, question.dst].map(|end| maze.index(end));
-        let mut cells: Vec<_> = (0..maze.area()).map(|cell| maze.exits_at(cell).bits()).collect();
+        let mut cells = Vec::from_fn(maze.area(), |cell| maze.exits_at(cell).bits());
         for end in ends {
             cells[end] |= END;
         }

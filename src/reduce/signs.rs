@@ -1,6 +1,6 @@
 //! What a walk needs to know of each part before it enters: its ends, and how long it can be.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::corridors::Corridors;
 use super::{Join, Leaf, Outline, Part, PartId, Parts, Pulse};
@@ -37,8 +37,8 @@ impl Signs<'_> {
 
     /// The first move from the junction into a part that may then have one of these `lengths`.
     pub(super) fn opening(&self, junction: u32, part: PartId, lengths: Reach) -> Option<Move> {
-        let mut pending: SmallVec<[Leg; 4]> = smallvec![(part, lengths)];
-        let mut openings: SmallVec<[Move; 4]> = SmallVec::new();
+        let mut pending: SmallVec<Leg, 4> = SmallVec::from([(part, lengths)]);
+        let mut openings: SmallVec<Move, 4> = SmallVec::new();
         while let Some((part, until)) = pending.pop() {
             match self.parts.get(part) {
                 _ if !self.reaches[part as usize].meets(until) => {}

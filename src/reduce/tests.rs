@@ -1,5 +1,6 @@
 //! The reducer against brute force, with a brute-force engine for its cores.
 
+use std::assert_matches;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -297,13 +298,13 @@ fn a_count_that_does_not_fit_is_refused_but_forecast() {
     resources.memory = Some(20_000_000);
     let (reduction, engine) =
         (Reduction::new(&maze, &question, measure, &resources).unwrap(), Lister(measure));
-    assert!(matches!(reduction.census(&engine).total(), Err(Error::OverBudget { .. })));
+    assert_matches!(reduction.census(&engine).total(), Err(Error::OverBudget { .. }));
     assert!(!reduction.census(&engine).forecast().unwrap().fits);
     resources.memory = Some(1_000_000);
-    assert!(matches!(
-        Reduction::new(&maze, &question, measure, &resources),
-        Err(Error::OverBudget { .. })
-    ));
+    assert_matches!(
+        Reduction::new(&maze, &question, measure, &resources).err(),
+        Some(Error::OverBudget { .. })
+    );
 }
 
 #[test]
@@ -318,5 +319,5 @@ fn the_hook_can_stop_a_reduction_midway() {
     resources.hook = Some(&hook);
     let stopped =
         Reduction::new(&maze, &Question::corner_to_corner(&maze), Measure::Count, &resources);
-    assert!(matches!(stopped, Err(Error::Cancelled)));
+    assert_matches!(stopped.err(), Some(Error::Cancelled));
 }

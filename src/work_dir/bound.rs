@@ -45,16 +45,15 @@ fn one_way_bits(maze: &Maze, &Question { src, dst, moves, .. }: &Question) -> us
 
 /// Counts the shortest paths layer by layer, rounding up to keep each number within a word.
 fn shortest_bits(maze: &Maze, question: &Question, resources: &Resources) -> Result<usize> {
-    let bits = |paths: u64| u64::BITS - paths.leading_zeros();
     let mut behind = FxHashMap::default();
     let mut layer = FxHashMap::from_iter([(maze.index(question.src), 1_u64)]);
     let mut dropped_bits = 0;
     while let Some(&most) = layer.values().max() {
         resources.check()?;
         if let Some(&paths) = layer.get(&maze.index(question.dst)) {
-            return Ok(dropped_bits + bits(paths) as usize);
+            return Ok(dropped_bits + paths.bit_width() as usize);
         }
-        let excess = bits(most).saturating_sub(60);
+        let excess = most.bit_width().saturating_sub(60);
         dropped_bits += excess as usize;
         let mut ahead = FxHashMap::default();
         for (&cell, paths) in &layer {

@@ -46,6 +46,8 @@ pub(crate) fn combine(parts: &[Vec<u32>], residues: &[BigUint]) -> Result<BigUin
 
 #[cfg(test)]
 mod tests {
+    use std::assert_matches;
+
     use super::*;
 
     fn residues(parts: &[Vec<u32>], count: &BigUint) -> Vec<BigUint> {
@@ -67,7 +69,7 @@ mod tests {
         for wrong in 0..parts.len() {
             let mut residues = residues(&parts, &BigUint::from(3_u8).pow(60));
             residues[wrong] += 1_u8;
-            assert!(matches!(combine(&parts, &residues), Err(Error::Mismatch)));
+            assert_matches!(combine(&parts, &residues), Err(Error::Mismatch));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Memory budgets, threads and forecasts.
 
+use std::assert_matches;
+
 use mazepaths::{Cell, Error, Length, Maze, Move, Moves, Question, Solver};
 
 #[test]
@@ -23,7 +25,7 @@ fn more_samples_than_memory_holds_are_refused() {
     for moves in [Moves::ALL, Moves::ALL.without(Move::Up)] {
         let question = Question { moves, ..Question::corner_to_corner(&maze) };
         let samples = Solver::new(&maze, &question).unwrap().samples(usize::MAX, 0);
-        assert!(matches!(samples, Err(Error::OverBudget { .. })));
+        assert_matches!(samples, Err(Error::OverBudget { .. }));
     }
 }
 
@@ -75,7 +77,7 @@ fn a_limit_is_met_by_counting_where_a_walk_would_not_fit() {
     let moves = Moves::from_iter([Move::Right, Move::Down]);
     let question = Question { moves, ..Question::corner_to_corner(&maze) };
     let solver = Solver::new(&maze, &question).unwrap().memory(5_000_000);
-    assert!(matches!(solver.paths().err(), Some(Error::OverBudget { .. })));
+    assert_matches!(solver.paths().err(), Some(Error::OverBudget { .. }));
     assert_eq!([1, 1000].map(|limit| solver.count_up_to(limit).unwrap()), [None; 2]);
 }
 

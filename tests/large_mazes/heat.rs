@@ -26,11 +26,7 @@ fn heat_is_the_count_via_the_cell_and_sums_to_the_lengths() {
         let visits: BigUint = lengths.iter().map(|(moves, paths)| paths * (moves + 1)).sum();
         assert_eq!(cells.map(|cell| heatmap.through(cell)).sum::<BigUint>(), visits, "seed {seed}");
         let longest = count(&maze, &Question { length: Length::Longest, ..question.clone() });
-        assert_eq!(
-            lengths.last().map(|last| last.1.clone()).unwrap_or_default(),
-            longest,
-            "seed {seed}"
-        );
+        assert_eq!(lengths.last().map_or_default(|last| last.1.clone()), longest, "seed {seed}");
     }
 }
 

@@ -62,7 +62,7 @@ pub(super) enum Action {
 pub(super) struct Gluing {
     pub(super) run: Slots,
     /// One for each slot of the run.
-    pub(super) rules: SmallVec<[Rule; 2]>,
+    pub(super) rules: SmallVec<Rule, 2>,
     /// What the run's first and last vertex become, if they stay on the boundary.
     pub(super) kept: [Option<Slot>; 2],
     /// The operand's slots: those of the run, backwards, then its own.
@@ -136,7 +136,7 @@ impl Action {
             window.slots.rotate_left(std::mem::take(&mut at));
         }
         window.slots.drain(at..at + self.consumed());
-        window.slots.insert_from_slice(at, &self.produced());
+        window.slots.insert_from_slice_copy(at, &self.produced());
         window.hidden = self.hides().unwrap_or(window.hidden);
         at
     }

@@ -1,6 +1,6 @@
 //! Writes programs, one action after the other.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::action::Action;
 use super::closing::{Closing, Sight, cap_beside_tip};
@@ -23,7 +23,7 @@ pub(super) struct StepBuilder {
     window: Shape,
     heading: Heading,
     /// For each parity that occurs: the program so far, and the block of each word of the window.
-    parities: SmallVec<[(Writer, Vec<Block>); 2]>,
+    parities: SmallVec<(Writer, Vec<Block>), 2>,
     weights: u32,
 }
 
@@ -124,8 +124,8 @@ impl StepBuilder {
         let new_words = shape::word_count(&action.produced());
         let right_words = shape::word_count(&self.window.slots) / (left_ends.len() * new_words);
         let old_words = shape::word_count(&before.slots) / (left_ends.len() * right_words);
-        let [mut old, mut new]: [SmallVec<[Block; 16]>; 2] =
-            [smallvec![None; old_words], smallvec![None; new_words]];
+        let [mut old, mut new]: [SmallVec<Block, 16>; 2] =
+            [smallvec::from_elem(None, old_words), smallvec::from_elem(None, new_words)];
         for (writer, blocks) in &mut self.parities {
             let mut rewritten = vec![None; left_ends.len() * new_words * right_words];
             for (left, &at) in left_ends.iter().enumerate() {
@@ -203,7 +203,7 @@ impl Writer {
         new: &mut [Block],
     ) {
         let capped = self.caps(&diagrams.old, |_, position| [cap(at + position)], old);
-        let mut sums: SmallVec<[Block; 16]> = smallvec![None; diagrams.new.list.len()];
+        let mut sums: SmallVec<Block, 16> = smallvec::from_elem(None, diagrams.new.list.len());
         for products in diagrams.products.chunk_by(|one, other| one.new == other.new) {
             let (mut sum, mut ends, mut due, first) = (None, 0, 0, self.program.terms.len() as u32);
             for product in products {
@@ -242,8 +242,8 @@ impl Writer {
         halves: &Halves,
         cap: impl Fn(usize, u8) -> L,
         blocks: &[Block],
-    ) -> SmallVec<[Block; 16]> {
-        let mut capped = SmallVec::<[Block; 16]>::with_capacity(halves.list.len());
+    ) -> SmallVec<Block, 16> {
+        let mut capped = SmallVec::<Block, 16>::with_capacity(halves.list.len());
         for half in &halves.list {
             capped.push(match half.parent {
                 None => blocks[half.word],

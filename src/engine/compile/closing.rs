@@ -26,7 +26,7 @@ pub(crate) struct Closing {
     pub(crate) is_flipped: bool,
     /// Whether one side holds both tips. The last loose end then stands in for each side's tip.
     pub(super) is_tied: bool,
-    pub(crate) rules: SmallVec<[Rule; 2]>,
+    pub(crate) rules: SmallVec<Rule, 2>,
     /// Whether one table serves for both sides, and they may be exchanged.
     pub(crate) is_symmetric: bool,
     /// A bound on the length of the total.

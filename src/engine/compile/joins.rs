@@ -284,7 +284,7 @@ impl Lowering<'_> {
         self.add_node(side, first, action, [None; 2], Work::of_hiding(&side.extent()));
     }
 
-    fn rules(&self, run: &Run) -> SmallVec<[Rule; 2]> {
+    fn rules(&self, run: &Run) -> SmallVec<Rule, 2> {
         let compulsory = |post: Post| self.graph.core.vertices[post.vertex as usize].compulsory;
         run.posts.iter().map(|&[ours, theirs]| Rule::new(ours, theirs, compulsory(ours))).collect()
     }

@@ -25,7 +25,7 @@ impl Omissions {
         let mut is_loose = vec![false; core.vertices.len()];
         let vertices = |edge: u32| core.edges[edge as usize].vertices;
         let tie = |is_loose: &mut [bool], pair: [u32; 2]| {
-            pair.into_iter().for_each(|vertex| is_loose[vertex as usize] ^= true);
+            pair.into_iter().for_each(|vertex| is_loose[vertex as usize].toggle());
         };
         tie(&mut is_loose, core.ends);
         route.iter().for_each(|&(edge, _)| tie(&mut is_loose, vertices(edge)));

@@ -33,7 +33,7 @@ pub(super) enum Source {
 pub(super) struct Run {
     pub(super) start: usize,
     /// Ours and theirs.
-    pub(super) posts: SmallVec<[[Post; 2]; 4]>,
+    pub(super) posts: SmallVec<[Post; 2], 4>,
     pub(super) encloses_tip: bool,
 }
 
@@ -106,7 +106,7 @@ impl Side {
             .iter()
             .enumerate()
             .filter_map(|(place, &post)| Some((place, [post?, other.post_at(post?.vertex)?])));
-        let mut shared: SmallVec<[_; 4]> = shared.collect();
+        let mut shared: SmallVec<_, 4> = shared.collect();
         let Some(&last) = shared.last() else { return Run::default() };
         let len = self.boundary.len();
         let gap = |from: usize, to: usize| (to + len - from - 1) % len;

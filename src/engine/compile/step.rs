@@ -195,8 +195,8 @@ impl Step {
 
         let before = &mut self.recipe.window.slots;
         let below_len = before.len() + len - self.window_len;
-        before.insert_from_slice(0, &window[..left]);
-        before.extend_from_slice(&window[left + self.window_len..]);
+        before.insert_from_slice_copy(0, &window[..left]);
+        before.extend_from_slice_copy(&window[left + self.window_len..]);
         self.recipe.actions.iter_mut().for_each(|action| action.0 += left);
         self.start = (self.start + below_len - left) % below_len.max(1);
         self.origin = (self.origin + len - left) % len;

@@ -65,7 +65,7 @@ pub(super) fn choose_slices(steps: &mut [Step], closing: &Closing, readers: &[us
 /// One side's steps from its last on down, for as long as nothing else reads their tables.
 fn candidates(steps: &[Step], closing: &Closing, readers: &[usize], side: usize) -> Vec<Candidate> {
     let slot = |vertex| Some(if side == 0 { vertex } else { closing.facing_slot(vertex) });
-    let mut slots: Vec<_> = (0..closing.rules.len()).map(slot).collect();
+    let mut slots = Vec::from_fn(closing.rules.len(), slot);
     let (mut index, mut start) = (closing.tables[side], closing.starts[side]);
     let (mut own_readers, mut candidates) = (1 + usize::from(closing.is_symmetric), Vec::new());
     while let step = &steps[index]

@@ -51,7 +51,7 @@ impl Basis {
             |((residue, prime), &inverse): ((u32, &Modulus), _)| prime.mul(residue, inverse);
         let digits = residues.zip(&self.primes).zip(&self.inverses).map(digit);
         let products = self.products();
-        let mut sum = products.sum(&self.primes, &digits.collect::<SmallVec<[u32; 32]>>());
+        let mut sum = products.sum(&self.primes, &digits.collect::<SmallVec<u32, 32>>());
         // The multiple is below the number of primes.
         while self.primes.len() <= FEW && sum >= products.all {
             sum -= &products.all;

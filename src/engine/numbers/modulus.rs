@@ -61,7 +61,7 @@ impl Modulus {
     }
 
     pub(crate) fn pow(self, base: u32, exponent: u32) -> u32 {
-        (0..u32::BITS - exponent.leading_zeros()).rev().fold(1, |power, bit| {
+        (0..exponent.bit_width()).rev().fold(1, |power, bit| {
             let square = self.mul(power, power);
             if exponent >> bit & 1 == 1 { self.mul(square, base) } else { square }
         })

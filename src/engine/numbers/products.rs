@@ -56,7 +56,7 @@ impl Products {
                     }
                     (digits, _) => digits[0].into(),
                 });
-                times(matrix, &pairs.collect::<SmallVec<[u64; 16]>>())
+                times(matrix, &pairs.collect::<SmallVec<u64, 16>>())
             }
             Parts::Halves(parts) => {
                 let (primes, digits) = (halves(primes), halves(digits));
@@ -73,14 +73,14 @@ fn halves<T>(all: &[T]) -> [&[T]; 2] {
 
 /// The number whose words, but for their carries, are the matrix times the vector.
 fn times(matrix: &[u64], vector: &[u64]) -> BigUint {
-    let (mut words, mut carry) = (SmallVec::<[u32; 32]>::new(), 0_u128);
+    let (mut words, mut carry) = (SmallVec::<u32, 32>::new(), 0_u128);
     for row in matrix.chunks_exact(vector.len()).chain([&[][..]]) {
         let mut overflows = 0_u64;
         for (&word, &factor) in row.iter().zip(vector) {
             let (sum, overflowed) = carry.overflowing_add(u128::from(word) * u128::from(factor));
             (carry, overflows) = (sum, overflows + u64::from(overflowed));
         }
-        words.extend_from_slice(&[carry as u32, (carry >> 32) as u32]);
+        words.extend([carry as u32, (carry >> 32) as u32]);
         carry = u128::from(overflows) << 64 | carry >> 64;
     }
     BigUint::from_slice(&words)

@@ -81,7 +81,7 @@ impl Post {
 /// The leaves around a vertex, clockwise, and the face in the corner after each.
 #[derive(Clone)]
 struct Star {
-    leaves: SmallVec<[u32; MAX_DEGREE]>,
+    leaves: SmallVec<u32, MAX_DEGREE>,
     faces: [u32; MAX_DEGREE],
 }
 

@@ -66,13 +66,13 @@ impl Outline {
 #[derive(Clone, Default)]
 pub(super) struct Region {
     /// In no order.
-    pub(super) posts: SmallVec<[Post; 4]>,
+    pub(super) posts: SmallVec<Post, 4>,
     pub(super) outline: Outline,
 }
 
 impl Region {
     pub(super) fn leaf(graph: &Graph, leaf: u32) -> Self {
-        let posts: SmallVec<_> = graph.posts_of(leaf).collect();
+        let posts: SmallVec<_, _> = graph.posts_of(leaf).collect();
         let sides_on = |face| posts.iter().filter(|&&post| graph.face_after(post) == face).count();
         let [first, second] = graph.pendants().map(|pendant| u8::from(pendant == leaf));
         let outline = Outline {

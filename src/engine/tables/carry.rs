@@ -125,7 +125,7 @@ fn worth_carrying(
     let (mut prices, readers) = (vec![Vec::<f64>::new(); offers.len()], schedule.readers());
     let (mut readers_left, mut worth) = (readers.clone(), Vec::new());
     for (index, (step, offer)) in schedule.steps.iter().zip(offers).enumerate() {
-        let mut price = Vec::from_iter((0..=passes).map(|runs| runs as f64 * offer.running));
+        let mut price = Vec::from_fn(passes + 1, |runs| runs as f64 * offer.running);
         for input in step.inputs() {
             price.iter_mut().zip(&prices[input]).for_each(|(price, share)| *price += share);
             readers_left[input] -= 1;

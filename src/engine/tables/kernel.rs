@@ -32,7 +32,7 @@ pub(super) struct Frame {
     /// The number of packs.
     pub(super) depth: usize,
     /// For each number of ends in the window: the first register's start, and each one's length.
-    files: SmallVec<[(usize, usize); 16]>,
+    files: SmallVec<(usize, usize), 16>,
     pub(super) len: usize,
 }
 

@@ -122,7 +122,7 @@ pub(super) fn sources<'a, const PARTS: usize, const WIDTH: usize>(
 pub(super) fn interleaved<'a, const PARTS: usize>(
     gang: &[Chunk],
     sheets: &'a mut [Sheet<PARTS>],
-) -> SmallVec<[&'a mut [u32]; LANES]> {
+) -> SmallVec<&'a mut [u32], LANES> {
     let mut sheets = Vec::from_iter((0..gang[0].planes.len()).cycle().zip(sheets));
     sheets.sort_by_key(|sheet| sheet.0);
     sheets.into_iter().flat_map(|sheet| sheet.1).map(|plane| &mut **plane).collect()
@@ -148,7 +148,7 @@ impl Chunk {
         &self,
         pack: &[Outer],
         offset: impl Fn(Outer) -> usize,
-    ) -> SmallVec<[Target; LANES]> {
+    ) -> SmallVec<Target, LANES> {
         let mut targets = SmallVec::new();
         for (index, &word) in pack.iter().enumerate() {
             let offset = offset(word);
@@ -166,7 +166,7 @@ impl Chunk {
 pub(super) struct Reader<'a, const PARTS: usize> {
     route: &'a Route,
     below: &'a Sources<'a, PARTS>,
-    packs: SmallVec<[[Place; LANES]; 4]>,
+    packs: SmallVec<[Place; LANES], 4>,
     /// The loads that are still to be prefetched, if the table is too large to be in the cache.
     later: &'a [u32],
 }
@@ -181,7 +181,7 @@ impl<'a, const PARTS: usize> Reader<'a, PARTS> {
         let places = |pack: &[Outer]| {
             std::array::from_fn(|lane| pack[route.word_of(lane).min(pack.len() - 1)].0)
         };
-        let packs: SmallVec<[[Place; LANES]; 4]> = packs.map(places).collect();
+        let packs: SmallVec<[Place; LANES], 4> = packs.map(places).collect();
         let loads = &route.programs[usize::from(packs[0][0].ends % 2)].loads;
         let later = loads
             .get(PREFETCH_DISTANCE..)
@@ -233,7 +233,7 @@ pub(super) struct Streamer<'a, const PARTS: usize> {
     /// Each part of each plane.
     above: Vec<Sink<'a>>,
     /// For each pack, where its lanes' groups start.
-    targets: SmallVec<[SmallVec<[Target; LANES]>; 2]>,
+    targets: SmallVec<SmallVec<Target, LANES>, 2>,
     /// Where each block starts in such a group.
     blocks: &'a [usize],
 }

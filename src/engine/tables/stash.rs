@@ -65,8 +65,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     /// The same table that the step would make.
     pub(super) fn fetch(&self, stash: &Stash, index: usize) -> Result<Table<PARTS>> {
         let (step, primes) = (&self.schedule.steps[index], stash.carries[index].runs);
-        let known =
-            Vec::from_iter((0..primes).map(|prime| stash.tables()[&(index, prime)].clone()));
+        let known = Vec::from_fn(primes, |prime| stash.tables()[&(index, prime)].clone());
         let old = Vec::from_iter(known.iter().map(|it| &it.rows[..]));
         let to_ours =
             Widening::to_primes(&self.coding.basis(primes), &[self.coding.moduli[self.prime()]]);

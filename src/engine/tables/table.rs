@@ -30,7 +30,7 @@ impl<const PARTS: usize> Table<PARTS> {
 pub(super) fn new_sheet<const PARTS: usize>(
     mut plane: impl FnMut() -> Result<Plane>,
 ) -> Result<Sheet<PARTS>> {
-    let planes: smallvec::SmallVec<[Plane; 2]> =
+    let planes: smallvec::SmallVec<Plane, 2> =
         (0..PARTS).map(|_| plane()).collect::<Result<_>>()?;
     let mut planes = planes.into_iter();
     Ok(std::array::from_fn(|_| planes.next().expect("there is one for each part")))

@@ -58,7 +58,7 @@ impl<'a> Layout<'a> {
                 self.refuse_coordinates(line)?;
                 break;
             }
-            rows = after.strip_prefix('\n').unwrap_or(after);
+            rows = after.trim_prefix('\n');
         }
         for line in written_lines(rows).rev() {
             if is_fence(line) || self.is_comment(line) {

@@ -53,8 +53,7 @@ pub fn columns(line: &str) -> Cow<'_, [u8]> {
 /// The inside of a line that is one quoted string, as a row pasted from code or a spreadsheet is.
 pub fn unquoted(line: &str) -> &str {
     let item = line.trim().trim_end_matches(',');
-    let inside =
-        |quote| item.strip_prefix(quote)?.strip_suffix(quote).filter(|row| !row.contains(quote));
+    let inside = |quote| item.strip_circumfix(quote, quote).filter(|row| !row.contains(quote));
     inside('"').or_else(|| inside('\'')).unwrap_or(line)
 }
 

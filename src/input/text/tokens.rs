@@ -101,7 +101,7 @@ impl<'t> Tokens<'t> {
         };
         // Neither the end of `np.int64(1)` nor a method that splits a string changes the value.
         for tail in [if wrapper > 0 { ")" } else { "" }, ".toCharArray()"] {
-            self.rest = self.rest.strip_prefix(tail).unwrap_or(self.rest);
+            self.rest = self.rest.trim_prefix(tail);
         }
         if let Some(rest) = self.rest.trim_start_matches(' ').strip_prefix([':', '=']) {
             (token.class, self.rest) = (Class::Key, rest);

@@ -1,5 +1,6 @@
 //! Listings whose walker stalls at every chance, and listings that fail.
 
+use std::assert_matches;
 use std::ops::ControlFlow;
 
 use rand::rngs::ChaCha8Rng;
@@ -126,7 +127,7 @@ fn there_is_no_path_after_an_error() {
     let question = Question::corner_to_corner(&maze);
     let solver = Solver::new(&maze, &question).unwrap().watch(&|_| ControlFlow::Break(()));
     let mut paths = solver.paths().unwrap();
-    assert!(matches!(paths.find(Result::is_err), Some(Err(Error::Cancelled))));
+    assert_matches!(paths.find(Result::is_err), Some(Err(Error::Cancelled)));
     assert!(paths.next().is_none());
 }
 
@@ -140,7 +141,7 @@ fn keeps_sets_of_cells_within_the_budget() {
     let open = |side| Maze::from_fn(side, side, |_| true);
     let counts = [1, 2, 3, 4, 5].map(|side| sets_of(&open(side), 1 << 20).unwrap());
     assert_eq!(counts, [1, 2, 11, 138, 4458]);
-    assert!(matches!(sets_of(&open(5), 10_000), Err(Error::OverBudget { budget: 10_000, .. })));
+    assert_matches!(sets_of(&open(5), 10_000), Err(Error::OverBudget { budget: 10_000, .. }));
 
     // Sets of more than one word.
     let tailed = Maze::from_fn(3, 100, |cell| cell.row == 2 || cell.col < 3);

@@ -1,5 +1,7 @@
 //! A path as a list of `ROW,COL`. Its numbers are spelled once, since a listing repeats them.
 
+use std::fmt::NumBuffer;
+
 use mazepaths::{Maze, Path};
 
 /// The bytes of a number below [`Maze::MAX_CELLS`] and its suffix.
@@ -42,7 +44,7 @@ impl Numerals {
             word[..text.len()].copy_from_slice(text.as_bytes());
             (word, text.len())
         };
-        Self { short: (0..count.min(10_000)).map(spell).collect(), suffix }
+        Self { short: Vec::from_fn(count.min(10_000), spell), suffix }
     }
 
     /// Writes `number` at the start of `text`, and returns the bytes that it takes.
@@ -57,8 +59,8 @@ impl Numerals {
 
     #[cold]
     fn put_long(&self, text: &mut [u8], number: usize) -> usize {
-        let mut buffer = itoa::Buffer::new();
-        let bytes = buffer.format(number).bytes().chain(self.suffix.bytes());
+        let mut buffer = NumBuffer::new();
+        let bytes = number.format_into(&mut buffer).bytes().chain(self.suffix.bytes());
         text.iter_mut().zip(bytes).map(|(place, byte)| *place = byte).count()
     }
 }

@@ -41,11 +41,11 @@ pub fn each<'a>(
 #[test]
 fn long_numbers_keep_their_order_across_batches() {
     let largest = BigUint::from(1_u8) << (BATCH_BITS / 10);
-    let (numbers, mut texts) = (Vec::from_iter((0..95_u8).map(BigUint::from)), Vec::new());
+    let (numbers, mut texts) = (Vec::from_fn(95, BigUint::from), Vec::new());
     let keep = |number: &dyn Display| {
         texts.push(number.to_string());
         Ok(())
     };
     each(numbers.iter(), &largest, None, keep).unwrap();
-    assert_eq!(texts, Vec::from_iter((0..95).map(|number| number.to_string())));
+    assert_eq!(texts, Vec::from_fn(95, |number| number.to_string()));
 }

@@ -1,5 +1,7 @@
 //! A path in each of the styles of `--show`, and in JSON.
 
+use std::fmt::NumBuffer;
+
 use mazepaths::{Maze, Move, Path};
 
 use super::cell_list::CellList;
@@ -76,7 +78,7 @@ impl PathWriter {
 
     fn push_title(&self, out: &mut Vec<u8>, path: &Path) {
         out.extend_from_slice(b"path ");
-        out.extend_from_slice(itoa::Buffer::new().format(self.written).as_bytes());
+        out.extend_from_slice(self.written.format_into(&mut NumBuffer::new()).as_bytes());
         out.extend_from_slice(b": ");
         push_moves(out, path);
         out.push(b'\n');

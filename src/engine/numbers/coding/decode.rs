@@ -100,6 +100,8 @@ impl Coding {
 
 #[cfg(test)]
 mod tests {
+    use std::assert_matches;
+
     use super::*;
     use crate::census::Measure;
     use crate::engine::numbers::{Size, Wanted};
@@ -118,7 +120,7 @@ mod tests {
         for lane in 0..coding.lanes() {
             let mut damaged = digits(&coding, &tally);
             damaged[lane][0] ^= 4;
-            assert!(matches!(coding.decode(&damaged, 0), Err(Error::Mismatch)));
+            assert_matches!(coding.decode(&damaged, 0), Err(Error::Mismatch));
         }
     }
 
@@ -132,7 +134,7 @@ mod tests {
                 let mut digits = digits(&coding, &tally);
                 assert_eq!(coding.decode(&digits, 1001).unwrap(), tally);
                 digits[lengths / 2][0] ^= 4;
-                assert!(matches!(coding.decode(&digits, 1001), Err(Error::Mismatch)));
+                assert_matches!(coding.decode(&digits, 1001), Err(Error::Mismatch));
             }
         }
     }

@@ -22,14 +22,14 @@ struct Pack<'a, const PARTS: usize> {
     words: &'a [Outer],
     /// The adjoint above. Lanes that only repeat a word read zeros, so as not to count twice.
     seeds: Sources<'a, PARTS>,
-    targets: SmallVec<[Target; LANES]>,
+    targets: SmallVec<Target, LANES>,
 }
 
 struct Backward<'a, 'm, const PARTS: usize> {
     route: &'a Route,
     program: &'a Program,
     reader: Reader<'a, PARTS>,
-    packs: SmallVec<[Pack<'a, PARTS>; 1]>,
+    packs: SmallVec<Pack<'a, PARTS>, 1>,
     adjoint_below: &'a [Sink<'a>],
     /// For each weight; the lanes of one plane are still to be summed.
     derivatives: &'m mut [Value<PARTS>],

@@ -21,7 +21,7 @@ pub(super) struct Token {
 impl<const PARTS: usize> Pass<'_, PARTS> {
     /// A number that so many planes are enough for.
     pub(super) fn tally(&self, planes: usize, digit: impl Fn(usize) -> Digit) -> Tally {
-        self.coding.decode_unchecked(&Vec::from_iter((0..planes).map(digit)))
+        self.coding.decode_unchecked(&Vec::from_fn(planes, digit))
     }
 
     /// Takes the lengths of tokens in a step's table from its `reader`'s rung to its own.

@@ -84,7 +84,7 @@ impl<const PARTS: usize> Group<'_, PARTS> {
         let op =
             &self.program.ops[self.makers.ops[register.ends as usize][register.index as usize]];
         let plain = |register| Summand { register, entry, weight: None };
-        let mut summands: SmallVec<[Summand<PARTS>; 4]> = op.base.map(plain).into_iter().collect();
+        let mut summands: SmallVec<Summand<PARTS>, 4> = op.base.map(plain).into_iter().collect();
         match op.kind {
             Kind::Load(word) => return self.leave(word, entry, tokens),
             Kind::Add(source) => summands.push(plain(source)),

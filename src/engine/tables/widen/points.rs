@@ -45,7 +45,7 @@ impl Widening {
     ) -> Self {
         let (prime, points) = (roots.prime, Points::new(roots, span, stride));
         let (dropped, kept) = (span.before(trimmed, stride), trimmed.lengths(stride));
-        let inverses = Vec::from_iter((0..held).map(|point| points.power(point, -1)));
+        let inverses = Vec::from_fn(held, |point| points.power(point, -1));
         // The low coefficients of Πₘ (x/zᵐ − 1), over all the old points. Each follows from the
         // one before, by Gauss's binomial theorem.
         let gaps = points.gaps(held + 1, -1);
@@ -76,7 +76,7 @@ impl Widening {
             }
         });
         let target = |row| Target { prime, first: row * width, scales: None };
-        Self { old: points.sources(held), new: (0..kept).map(target).collect(), factors }
+        Self { old: points.sources(held), new: Vec::from_fn(kept, target), factors }
     }
 
     /// From the coefficients in the `span` to so many points.
@@ -97,9 +97,9 @@ impl Widening {
             scales: Some(points.shifted(chirp(point, -1), point, 1)),
         };
         Self {
-            old: (0..lengths).map(source).collect(),
-            new: (0..count).map(target).collect(),
-            factors: (0..lengths + count).map(|sum| prime.lifted(chirp(sum, 1))).collect(),
+            old: Vec::from_fn(lengths, source),
+            new: Vec::from_fn(count, target),
+            factors: Vec::from_fn(lengths + count, |sum| prime.lifted(chirp(sum, 1))),
         }
     }
 }
@@ -138,7 +138,7 @@ impl<'a> Points<'a> {
         let prime = self.roots.prime;
         let [before, after] = [1, -1].map(|it| running_products(prime, &self.gaps(held, it)));
         let divisor = |point: usize| prime.mul(before[point], after[held - 1 - point]);
-        let inverses = prime.invert_all(&Vec::from_iter((0..held).map(divisor)));
+        let inverses = prime.invert_all(&Vec::from_fn(held, divisor));
         let source = |(point, inverse)| Source {
             prime,
             scales: self.shifted(inverse, point, -1),
