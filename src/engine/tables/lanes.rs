@@ -28,6 +28,12 @@ pub(super) enum Growth {
     },
 }
 
+impl Growth {
+    pub(super) fn is_by_length(self) -> bool {
+        matches!(self, Self::Points { .. } | Self::Rungs { .. })
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Lanes {
     pub(super) range: Range<usize>,
@@ -39,8 +45,7 @@ pub(super) struct Lanes {
 impl Lanes {
     /// The first so many.
     pub(super) fn new(count: usize, growth: Growth) -> Self {
-        let has_gangs = matches!(growth, Growth::Points { .. } | Growth::Rungs { .. });
-        Self { range: 0..count, growth, has_gangs }
+        Self { range: 0..count, growth, has_gangs: growth.is_by_length() }
     }
 
     pub(super) fn fixed(count: usize) -> Self {

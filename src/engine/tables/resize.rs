@@ -105,12 +105,10 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         count: usize,
     ) -> Result<Vec<Sheet<PARTS>>> {
         let mut sheets = self.sheets(layout, count)?;
-        self.apply(
-            widening,
-            layout.parities(),
-            old,
-            sheets.iter_mut().map(|sheet| &mut sheet[0][..layout.row_len()]),
-        )?;
+        // They take as much memory as a plane, and only lengths have a use for them.
+        let parities = if self.lanes.growth.is_by_length() { layout.parities() } else { &[] };
+        let new = sheets.iter_mut().map(|sheet| &mut sheet[0][..layout.row_len()]);
+        self.apply(widening, parities, old, new)?;
         Ok(sheets)
     }
 

@@ -170,7 +170,9 @@ impl<'a> Footprint<'a> {
         let [window_words, outer_words] =
             [window, outer].map(|slots| shape::word_count(slots) as f64);
         let layout = 16.0 * outer_words + 8.0 * window_words * (outer.len() + 2) as f64;
-        self.plane(step) * self.lanes.kept(step) as f64 + Held::heap(layout)
+        let has_parities = self.lanes.growth.is_by_length() && step.dark_slots != 0;
+        let parities = if has_parities { 4.0 * step.entries } else { 0.0 };
+        self.plane(step) * self.lanes.kept(step) as f64 + Held::heap(layout + parities)
     }
 
     /// The planes that a step adds to its inputs.
