@@ -59,7 +59,7 @@ impl Frame {
 
     /// The frame of the stated size, if it holds all the ink and the text has lines enough.
     fn stated<'t>(ink: &Ink, lines: impl Iterator<Item = &'t str>, size: &Size) -> Option<Self> {
-        let mut shapes = Some(size.shapes()).filter(|_| size.is_stated())?;
+        let mut shapes = size.is_stated().then(|| size.shapes())?;
         let (count, longest) =
             lines.fold((0, 0), |(n, most), line| (n + 1, length(line).max(most)));
         shapes.retain(|&(rows, _)| rows >= ink.bottom - ink.top && rows <= count);

@@ -121,7 +121,7 @@ fn rank(label: &str) -> Option<(&str, u64)> {
     }
     let stem = label.trim_end_matches(|char: char| char.is_ascii_digit());
     if let Ok(number) = label[stem.len()..].parse::<u32>() {
-        return Some((stem, number.into())).filter(|_| stem.contains(char::is_alphabetic));
+        return stem.contains(char::is_alphabetic).then_some((stem, number.into()));
     }
     let is_column_name =
         (1..=3).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_alphabetic());

@@ -28,7 +28,7 @@ pub fn numbers_of(line: &str) -> Option<Vec<usize>> {
     let numbers: Vec<usize> =
         parts.take(MOST_NUMBERS + 1).enumerate().map(number).collect::<Option<_>>()?;
     let is_short = numbers.len() <= 2 || numbers.len() <= MOST_NUMBERS && numbers[..2] != [1, 1];
-    Some(numbers).filter(|_| is_short && line.starts_with(char::is_numeric))
+    (is_short && line.starts_with(char::is_numeric)).then_some(numbers)
 }
 
 /// Whether `line` has a digit that a row of 0 and 1 cannot have.
