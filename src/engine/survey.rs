@@ -85,7 +85,11 @@ impl Preparer<'_> {
         let trimmed = kept.and_then(|kept| with_passes(&mut schedule, Size::Bits(bits), kept).ok());
         schedule.fit_points(&extremes, stride);
         let whole: Result<_> = with_passes(&mut schedule, size, [shortest, longest]);
-        let to_beat = whole.as_ref().map_or(f64::INFINITY, |whole| whole.0.seconds);
+        let to_beat = match (goal, &whole) {
+            // Trimming changes which path a rank names, so it must not depend on the threads.
+            (Goal::Pick { .. }, _) | (_, Err(_)) => f64::INFINITY,
+            (_, Ok(whole)) => whole.0.seconds,
+        };
         let trimmed = trimmed.filter(|it| it.0.have_all_points(&it.1) && it.0.seconds < to_beat);
         let (passes, coding, rungs, points, shortest) = trimmed.map_or(whole, Ok)?;
         schedule.steps.iter_mut().zip(points).for_each(|(step, points)| step.points = points);

@@ -21,7 +21,8 @@ const DRAWS_PER_PICK: usize = 10_000;
 
 impl Solver<'_> {
     /// Paths drawn uniformly and independently; none if there is no path. Within one version of
-    /// this crate, the same seed gives the same paths.
+    /// this crate, the same seed gives the same paths, unless a range of lengths and a small budget
+    /// of memory force another method.
     pub fn samples(&self, how_many: usize, seed: u64) -> Result<Vec<Path>> {
         self.simplified(|way @ Way { solver, detours, .. }| {
             let random = &mut ChaCha8Rng::seed_from_u64(seed);

@@ -111,7 +111,11 @@ fn samples_of_a_rare_length_visit_each_cell_as_often_as_its_heat_says() {
         let question = Question { length: Length::Between(moves, moves), ..all };
         let solver = Solver::new(&maze, &question).unwrap();
         let mut visits = HashMap::<Cell, usize>::new();
-        for path in solver.samples(DRAWS, seed).unwrap() {
+        let [paths, by_many] = [1, 5].map(|threads| {
+            solver.clone().threads(threads.try_into().unwrap()).samples(DRAWS, seed).unwrap()
+        });
+        assert!(paths == by_many, "seed {seed}");
+        for path in paths {
             let cells: HashSet<Cell> = path.cells().collect();
             assert_eq!([path.moves().len(), cells.len()], [moves, moves + 1], "seed {seed}");
             cells.into_iter().for_each(|cell| *visits.entry(cell).or_default() += 1);
