@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::job::Job;
-use super::numbers::{Digit, Wanted};
+use super::numbers::Wanted;
 use super::tables::Goal;
 use super::{Engine, cost};
 use crate::census::{
@@ -127,36 +127,40 @@ impl CoreCensus for Engine<'_> {
 
 impl Engine<'_> {
     fn derivatives_of(&self, job: &Job) -> Result<Derivatives> {
-        let (Job { core, coding, .. }, resources) = (job, self.resources);
+        let Job { core, coding, .. } = job;
         let digits = self.preparer.task(job).derivatives(&job.passes)?;
-        let decode = |digits: Vec<Digit>| {
-            resources.check()?;
-            (!digits.is_empty()).then(|| coding.decode(&digits, 0)).transpose()
-        };
-        let worth_threads = digits.len() * coding.lanes() > MANY_RESIDUES;
-        let mut edges = resources.map(digits, worth_threads, decode)?;
-        let tolls = (0..).zip(edges.split_off(core.edges.len()));
-        let bypasses = tolls.filter_map(|(vertex, toll)| Some((vertex, toll?))).collect();
-        Ok(Derivatives { edges, bypasses })
+        let digits = digits.into_iter().map(|it| (!it.is_empty()).then_some(it)).collect();
+        self.decode_weights(core, digits, |_, digits| coding.decode(digits, 0))
     }
 
     fn completions_of(&self, job: &Job, of_core: &Tally) -> Result<Completions> {
-        let (Job { core, coding, .. }, resources) = (job, self.resources);
+        let Job { core, coding, .. } = job;
         let residues = self.preparer.task(job).completions(&job.passes, of_core, job.shortest)?;
-        let decode = |(number, residues): (usize, Option<Vec<u32>>)| {
-            resources.check()?;
+        let decode = |number: usize, residues: &[u32]| {
             let terms = core.weight(number).terms();
-            let tally = |residues: Vec<u32>| {
-                let own = |index: usize| residues[index..].iter().step_by(terms.len()).copied();
-                (0..terms.len()).map(|it| Ok((terms[it].0, coding.number(own(it))?))).collect()
-            };
-            residues.map(tally).transpose()
+            let own = |index: usize| residues[index..].iter().step_by(terms.len()).copied();
+            (0..terms.len()).map(|it| Ok((terms[it].0, coding.number(own(it))?))).collect()
         };
-        let worth_threads = residues.iter().flatten().map(Vec::len).sum::<usize>() > MANY_RESIDUES;
-        let mut edges: Vec<Option<Tally>> =
-            resources.map(residues.into_iter().enumerate().collect(), worth_threads, decode)?;
-        let tolls = (0..).zip(edges.split_off(core.edges.len()));
-        let bypasses = tolls.filter_map(|(vertex, toll)| Some((vertex, toll?.count()))).collect();
+        let Derivatives { edges, bypasses } = self.decode_weights(core, residues, decode)?;
+        let bypasses = bypasses.into_iter().map(|(vertex, toll)| (vertex, toll.count())).collect();
         Ok(Completions { edges, bypasses })
+    }
+
+    /// From the `residues` of each edge and then each vertex that has a weight.
+    fn decode_weights<T: Send>(
+        &self,
+        core: &Core,
+        residues: Vec<Option<Vec<T>>>,
+        decode: impl Fn(usize, &[T]) -> Result<Tally> + Sync,
+    ) -> Result<Derivatives> {
+        let worth_threads = residues.iter().flatten().map(Vec::len).sum::<usize>() > MANY_RESIDUES;
+        let numbered = residues.into_iter().enumerate().collect();
+        let mut edges = self.resources.map(numbered, worth_threads, |(number, residues)| {
+            self.resources.check()?;
+            residues.map(|it| decode(number, &it)).transpose()
+        })?;
+        let tolls = (0..).zip(edges.split_off(core.edges.len()));
+        let bypasses = tolls.filter_map(|(vertex, toll)| Some((vertex, toll?))).collect();
+        Ok(Derivatives { edges, bypasses })
     }
 }

@@ -2,9 +2,8 @@
 //! all its points at once, and a small region's has few of both.
 //!
 //! ```text
-//!   rung      0     1     2     top
-//!   points    7    21    63     189      A table climbs to its reader's rung by way of its
-//!   primes    1     2     5      12      coefficients. Each rung has primes of its own.
+//!   points    7    21    21    63    189      A rung is a number of each. A table climbs to
+//!   primes    1     1     2     5     12      its reader's rung by way of its coefficients.
 //! ```
 
 use std::iter::successors;
@@ -13,7 +12,7 @@ use super::compile::Schedule;
 use super::cost;
 use super::numbers::{Coding, Wanted};
 
-/// Each rung has at least this many times the points or the bits of one below.
+/// Points and primes go up by this factor or more, so that few rungs serve all tables.
 const RISE: f64 = 1.25;
 /// Fewer would not fill a vector.
 const LEAST_POINTS: usize = 7;

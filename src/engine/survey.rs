@@ -80,8 +80,8 @@ impl Preparer<'_> {
             let points = Vec::from_iter(schedule.steps.iter().map(|step| step.points));
             Ok((self.passes(goal, core, schedule, &coding), coding, rungs, points, shortest))
         };
-        // Only the counts of an untrimmed total add up to the count.
         let kept = schedule.trim(&extremes, [shortest, longest], [least, most], stride);
+        // Trimmed counts do not add up to the exact size, which can then only bound them.
         let trimmed = kept.and_then(|kept| with_passes(&mut schedule, Size::Bits(bits), kept).ok());
         schedule.fit_points(&extremes, stride);
         let whole: Result<_> = with_passes(&mut schedule, size, [shortest, longest]);

@@ -30,7 +30,8 @@ impl Solver<'_> {
     /// Given a `modulus`, it may be right only modulo that.
     fn count_in_lane(&self, modulus: Option<u32>) -> Result<BigUint> {
         self.simplified(|way @ Way { solver, reach, .. }| match solver.question.length {
-            // Few lengths are quicker to count, and those of the other paths may be fewer.
+            // Few lengths are quicker to count. Unless the range is known to start past the middle
+            // of all lengths, take the shorter paths from all.
             Length::Between(least @ 1.., most)
                 if most >= solver.maze.area()
                     && least <= reach.least.midpoint(reach.most) as usize =>

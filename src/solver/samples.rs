@@ -7,7 +7,7 @@ use rand::rngs::ChaCha8Rng;
 use super::base::Solver;
 use super::way::Way;
 use crate::census::{Census, Measure, Rank};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Length, Path};
 
 /// If one path in so many fits a range, rejecting the others beats even counting by length.
@@ -18,6 +18,8 @@ const FIRST_DRAWS: usize = 256;
 const MOST_DRAWS: usize = 4096;
 /// A pick by length takes about as long as so many draws, before its first path.
 const DRAWS_PER_PICK: usize = 10_000;
+/// Where that does not fit, rejecting may take so many times as long.
+const PATIENCE: usize = 30;
 
 impl Solver<'_> {
     /// Paths drawn uniformly and independently; none if there is no path. Within one version of
@@ -85,14 +87,19 @@ impl Way<'_> {
         self.with_census(solver.measure(), &[], |it| solver.draw_from(it, how_many, random))
     }
 
-    /// `None` if the true share of the paths that fit shows that rejecting the others is quicker.
+    /// `None` if the true share of the paths that fit shows that rejecting the others is quicker,
+    /// or will do where a pick does not fit.
     fn draw_if_rare(self, how_many: usize, random: &mut ChaCha8Rng) -> Result<Option<Vec<Path>>> {
         let solver = self.solver;
         let all = solver.with_length(Length::ANY, |all| Way::usual(all).total(&[]))?.count();
         self.with_census(solver.measure(), &[], |census| {
-            let affordable = DRAWS_PER_FIT.saturating_mul(how_many).saturating_add(DRAWS_PER_PICK);
-            let are_rare = all * how_many >= solver.wanted(census.total()?).count() * affordable;
-            are_rare.then(|| solver.draw_from(census, how_many, random)).transpose()
+            let fitting = solver.wanted(census.total()?).count();
+            let draws = DRAWS_PER_FIT.saturating_mul(how_many).saturating_add(DRAWS_PER_PICK);
+            let are_rare = |patience: usize| &all * how_many >= &fitting * draws * patience;
+            match are_rare(1).then(|| solver.draw_from(census, how_many, random)) {
+                Some(Err(Error::OverBudget { .. })) if !are_rare(PATIENCE) => Ok(None),
+                picked => picked.transpose(),
+            }
         })
     }
 }

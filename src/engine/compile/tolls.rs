@@ -23,7 +23,7 @@ pub(crate) enum Purpose {
     Lengths,
     /// The derivatives of a count.
     Heat,
-    /// The same by length.
+    /// The derivatives of the count of some lengths.
     Completions,
     /// The derivatives of the best paths: every edge has a weight of its own.
     Derivatives,

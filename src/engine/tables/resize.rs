@@ -69,14 +69,14 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         held: usize,
         spans: [Span; 2],
     ) -> Result<Vec<u32>> {
-        let (roots, stride) = (self.coding.roots(self.lanes.range.start), self.coding.stride);
-        let mut rows = vec![0; table.layout.row_len() * spans[1].lengths(stride)];
-        let widening = Widening::to_coefficients(self.workshop.level, roots, held, spans, stride);
+        let Table { layout, .. } = table;
+        let mut rows = vec![0; layout.row_len() * spans[1].lengths(self.coding.stride)];
+        let new = rows.chunks_mut(layout.row_len());
         self.apply(
-            &widening,
-            table.layout.parities(),
+            &self.interpolation(held, spans),
+            layout.parities(),
             &residues(table, held),
-            rows.chunks_mut(table.layout.row_len()),
+            new,
         )?;
         Ok(rows)
     }
@@ -89,11 +89,19 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         span: Span,
         points: usize,
     ) -> Result<Table<PARTS>> {
-        let roots = self.coding.roots(self.lanes.range.start);
-        let widening = Widening::from_coefficients(roots, points, span, self.coding.stride);
         let rows = Vec::from_iter(rows.chunks(layout.row_len()));
-        let sheets = self.derived_sheets(layout, &widening, &rows, points)?;
+        let sheets = self.derived_sheets(layout, &self.evaluation(span, points), &rows, points)?;
         Ok(Table { layout: layout.clone(), sheets: sheets.into_iter().map(Arc::new).collect() })
+    }
+
+    pub(super) fn interpolation(&self, held: usize, spans: [Span; 2]) -> Widening {
+        let roots = self.coding.roots(self.lanes.range.start);
+        Widening::to_coefficients(self.workshop.level, roots, held, spans, self.coding.stride)
+    }
+
+    pub(super) fn evaluation(&self, span: Span, points: usize) -> Widening {
+        let roots = self.coding.roots(self.lanes.range.start);
+        Widening::from_coefficients(roots, points, span, self.coding.stride)
     }
 
     /// With only their residues filled in.

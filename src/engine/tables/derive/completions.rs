@@ -16,7 +16,6 @@ use crate::engine::tables::pass::Pass;
 use crate::engine::tables::resize::residues;
 use crate::engine::tables::retrace::Retrace;
 use crate::engine::tables::table::Table;
-use crate::engine::tables::widen::Widening;
 use crate::error::Result;
 
 impl Pass<'_, 1> {
@@ -118,25 +117,17 @@ impl Pass<'_, 1> {
 
     fn untrimmed(&self, step: &Step, adjoint: Table<1>) -> Result<Table<1>> {
         let Some(points) = self.lanes.trimmed(step) else { return Ok(adjoint) };
-        let (roots, stride) = (self.coding.roots(self.lanes.range.start), self.coding.stride);
         let (span, planes, row) =
             (step.points.kept(), self.lanes.of(step).0, adjoint.layout.row_len());
         let mut rows = vec![0; points * row];
-        let evaluation = Widening::from_coefficients(roots, points, span, stride);
         self.apply(
-            &evaluation.transposed(),
+            &self.evaluation(span, points).transposed(),
             adjoint.layout.parities(),
             &residues(&adjoint, points),
             rows.chunks_mut(row),
         )?;
         drop(adjoint.sheets);
-        let interpolation = Widening::to_coefficients(
-            self.workshop.level,
-            roots,
-            planes,
-            [step.points.span, span],
-            stride,
-        );
+        let interpolation = self.interpolation(planes, [step.points.span, span]);
         let rows = Vec::from_iter(rows.chunks(row));
         let sheets =
             self.derived_sheets(&adjoint.layout, &interpolation.transposed(), &rows, planes)?;

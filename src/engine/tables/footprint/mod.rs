@@ -5,7 +5,7 @@ mod workspace;
 
 use std::ops::Add;
 
-use super::lanes::Lanes;
+use super::lanes::{Growth, Lanes};
 use crate::engine::compile::{Closing, Form, Schedule, Step};
 use crate::engine::cost::{MAPPED_ENTRIES, TINY_TABLE};
 use crate::engine::shape;
@@ -120,9 +120,12 @@ impl<'a> Footprint<'a> {
         }
         let Closing { tables, is_symmetric, .. } = &self.schedule.closing;
         let halves = tables[usize::from(*is_symmetric)..].iter().map(|&half| &steps[half]);
-        let adjoints = halves.fold(Held::default(), |sum, half| sum + self.plane(half));
-        let adjoints = adjoints * (adjoint * all_planes as f64);
-        working = working.max(adjoints + Held::workspace(self.closing_workspace()));
+        let in_all_lanes = |half: &Step| match self.lanes.growth {
+            Growth::Rungs { .. } => self.widening(half, all_planes),
+            _ => self.plane(half) * (adjoint * all_planes as f64),
+        };
+        let closing = Held::workspace(self.closing_workspace());
+        working = working.max(halves.map(in_all_lanes).fold(closing, Held::add));
         // The first half to be made is kept, and then its adjoint, while the other has its turn.
         let first_half = &steps[tables[0].min(tables[1])];
         let waiting = self.plane(first_half) * if *is_symmetric { 0.0 } else { all_planes as f64 };
@@ -178,8 +181,18 @@ impl<'a> Footprint<'a> {
     /// The planes that a step adds to its inputs.
     fn widenings(&self, step: &Step, planes: usize) -> Held {
         let inputs = step.inputs().map(|input| &self.schedule.steps[input]);
-        inputs.fold(Held::default(), |sum, input| {
-            sum + self.plane(input) * planes.saturating_sub(self.lanes.kept(input)) as f64
-        })
+        inputs.map(|input| self.widening(input, planes)).fold(Held::default(), Held::add)
+    }
+
+    fn widening(&self, made_by: &Step, planes: usize) -> Held {
+        let held = self.lanes.kept(made_by);
+        self.plane(made_by)
+            * match self.lanes.growth {
+                // A climb makes all planes anew, from coefficients that are as many as the old.
+                Growth::Rungs { .. } if held != planes || made_by.points.trimmed.is_some() => {
+                    planes.max(2 * held)
+                }
+                _ => planes.saturating_sub(held),
+            } as f64
     }
 }

@@ -28,6 +28,11 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let (planes, tops) = (self.lanes.range.len(), self.schedule.closing.tables);
         let tables = match (self.rungs, tables) {
             ([], tables) => tables,
+            (_, [one, other]) if tops[0] == tops[1] => {
+                drop(other);
+                let half = self.resized(tops[0], one, planes)?;
+                [half.clone(), half]
+            }
             (_, [one, other]) => {
                 [self.resized(tops[0], one, planes)?, self.resized(tops[1], other, planes)?]
             }
