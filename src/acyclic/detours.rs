@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 
 use super::program::{Graph, Program, Shape};
 use crate::backtrack::distances;
-use crate::census::{Forecast, bits_of_length};
+use crate::census::{Forecast, Reach, bits_of_length};
 use crate::error::Result;
 use crate::model::{Maze, Move, Moves, Question};
 use crate::resources::{PROCESS_BYTES, Resources};
@@ -142,6 +142,10 @@ impl Detours {
             resources.check()?;
         }
         Ok(Some(graph))
+    }
+
+    pub(crate) fn reach(&self) -> Reach {
+        Reach::new(self.distance, self.distance + 2 * self.detours)
     }
 
     /// The process, the maze, its copy and the distances.

@@ -14,14 +14,16 @@
 //! ```
 //!
 //! A [`Graph`] spells each stage out as a program of additions, and knows nothing of numbers. An
-//! [`Arithmetic`] says what is added: long integers or residues, either of them perhaps by length.
-//! A [`Pass`] runs the one over the other, in either direction.
+//! [`Arithmetic`] says what is added: long integers or residues, either of them perhaps by length,
+//! or else the odds of a [`draw`]. A [`Pass`] runs the one over the other, in either direction.
 
 mod arithmetic;
 mod cost;
 mod detours;
+mod draw;
 mod exact;
 mod gauge;
+mod heat;
 mod job;
 mod layers;
 mod lengths;
@@ -31,6 +33,7 @@ mod program;
 mod rewind;
 #[cfg(test)]
 mod tests;
+mod trails;
 
 use std::ops::RangeInclusive;
 
@@ -38,7 +41,7 @@ use num_bigint::BigUint;
 
 pub(crate) use detours::Detours;
 
-use crate::census::{Census, Forecast, Measure, Rank, Tally};
+use crate::census::{Census, Forecast, Measure, Rank, Tally, Urn};
 use crate::error::{Error, Result};
 use crate::model::{Length, Maze, Moves, Path, Question};
 use crate::resources::{PROCESS_BYTES, Resources};
@@ -82,28 +85,42 @@ impl<'a> Acyclic<'a> {
         Self { detours, ..self }
     }
 
-    /// Asks a pass that counts with `numbers`; `None` if it is plain that there is no path.
+    /// Asks an urn with all paths, whatever the measure; `None` if it is plain that there is none.
+    pub(crate) fn with_urn<R>(
+        &self,
+        ask: impl FnOnce(&mut dyn Urn) -> Result<R>,
+    ) -> Result<Option<R>> {
+        self.with_graph(|graph| ask(&mut draw::Paths { job: self.job, graph }))
+    }
+
+    /// Asks a pass that counts with `numbers`.
     fn ask<R>(
         &self,
         numbers: impl Arithmetic,
         ask: impl FnOnce(&dyn Census) -> Result<R>,
     ) -> Result<Option<R>> {
+        self.with_graph(|graph| {
+            let shape = graph.shape();
+            let detours = match self.job.measure {
+                _ if shape.detours == 0 => Measure::Count,
+                Measure::UpTo(most) => {
+                    Measure::UpTo(shape.detours.min((most - shape.distance) / 2))
+                }
+                measure => measure,
+            };
+            match detours {
+                Measure::Count => ask(&Pass::new(self.job, graph, numbers)),
+                Measure::UpTo(most) => ask(&Pass::new(self.job, graph, ByLength { numbers, most })),
+                measure => ask(&Pass::new(self.job, graph, Best { numbers, measure })),
+            }
+        })
+    }
+
+    /// `None` if it is plain that there is no path.
+    fn with_graph<R>(&self, ask: impl FnOnce(&dyn Graph) -> Result<R>) -> Result<Option<R>> {
         let own = if self.detours.is_some() { None } else { self.graph()? };
-        let given = self.detours.map(|detours| detours as &dyn Graph);
-        let Some(graph) = given.or(own.as_deref()) else { return Ok(None) };
-        let shape = graph.shape();
-        let detours = match self.job.measure {
-            Measure::UpTo(most) if most < shape.distance => return Ok(None),
-            _ if shape.detours == 0 => Measure::Count,
-            Measure::UpTo(most) => Measure::UpTo(shape.detours.min((most - shape.distance) / 2)),
-            measure => measure,
-        };
-        match detours {
-            Measure::Count => ask(&Pass::new(self.job, graph, numbers)),
-            Measure::UpTo(most) => ask(&Pass::new(self.job, graph, ByLength { numbers, most })),
-            measure => ask(&Pass::new(self.job, graph, Best { numbers, measure })),
-        }
-        .map(Some)
+        let graph = self.detours.map(|detours| detours as &dyn Graph).or(own.as_deref());
+        graph.filter(|it| it.shape().distance <= self.job.measure.most()).map(ask).transpose()
     }
 
     /// As `ask`, with the shortest numbers that will do for the total.

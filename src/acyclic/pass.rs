@@ -29,7 +29,7 @@ pub(super) struct Pass<'a, A> {
     pub(super) arithmetic: A,
 }
 
-impl<'a, A: Arithmetic> Pass<'a, A> {
+impl<'a, A> Pass<'a, A> {
     pub(super) fn new(job: Job<'a>, graph: &'a dyn Graph, arithmetic: A) -> Self {
         Self { job, graph, shape: graph.shape(), arithmetic }
     }
@@ -62,6 +62,14 @@ impl<'a, A: Arithmetic> Pass<'a, A> {
         Ok(())
     }
 
+    /// All that is held beside `sets` of slots with values of type `V`, their heap aside.
+    pub(super) fn fixed_bytes<V>(&self, sets: usize) -> f64 {
+        let per_slot = size_of::<V>() + 4 * size_of::<Step>();
+        Cost::of_holding(self.job.maze, self.shape.bytes + sets * self.shape.slots * per_slot).bytes
+    }
+}
+
+impl<A: Arithmetic> Pass<'_, A> {
     /// The length by which the census knows paths of so many detours.
     pub(super) fn length(&self, detours: usize) -> usize {
         if self.job.measure == Measure::Count { 0 } else { self.shape.distance + 2 * detours }
@@ -107,12 +115,6 @@ impl<'a, A: Arithmetic> Pass<'a, A> {
     /// The most numbers in one value.
     fn lengths(&self) -> f64 {
         if let Measure::UpTo(most) = self.arithmetic.measure() { most as f64 + 1.0 } else { 1.0 }
-    }
-
-    /// All that is held beside `sets` of slots with values of type `V`, their heap aside.
-    pub(super) fn fixed_bytes<V>(&self, sets: usize) -> f64 {
-        let per_slot = size_of::<V>() + 4 * size_of::<Step>();
-        Cost::of_holding(self.job.maze, self.shape.bytes + sets * self.shape.slots * per_slot).bytes
     }
 
     /// What one thread takes for all stages, and the heap of these slots.

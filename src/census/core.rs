@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 
-use super::{Rank, Tally, bits_of_length};
+use super::{Odds, Rank, Tally, bits_of_length};
 use crate::error::Result;
 use crate::model::Cell;
 
@@ -30,6 +30,11 @@ impl Core {
     pub(crate) fn weight(&self, number: usize) -> &Tally {
         static ONE: LazyLock<Tally> = LazyLock::new(Tally::one);
         self.edges.get(number).map_or(&ONE, |edge| &edge.ways)
+    }
+
+    /// The same for a draw.
+    pub(crate) fn odds(&self, number: usize) -> Odds {
+        self.edges.get(number).map_or(Odds::ONE, |edge| edge.odds)
     }
 
     /// The top-left and bottom-right corners of the rectangle around it.
@@ -94,6 +99,8 @@ pub(crate) struct Edge {
     pub(crate) vertices: [u32; 2],
     /// The ways from one vertex to the other through the cells that the edge stands for.
     pub(crate) ways: Tally,
+    /// Those of all its ways in a draw, and otherwise one.
+    pub(crate) odds: Odds,
     /// Whether it is one move between neighbours, and so hides no cell.
     pub(crate) is_one_move: bool,
     /// Whether every path must use it, because it hides a compulsory cell.
@@ -133,8 +140,9 @@ impl Derivatives {
     }
 }
 
-/// The edges of one path in any order, each with a rank in its `ways`.
-pub(crate) type EdgeRanks = Vec<(u32, Rank)>;
+/// The edges of one path in any order, each with what says which of its ways is meant.
+pub(crate) type Route<Stub> = Vec<(u32, Stub)>;
+pub(crate) type EdgeRanks = Route<Rank>;
 
 /// The pieces of the maze that a route stands for, by their numbers. It takes far less memory.
 pub(crate) type Trail = Vec<u32>;

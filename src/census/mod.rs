@@ -3,20 +3,27 @@
 mod core;
 mod effort;
 mod guide;
+mod lottery;
+mod odds;
 mod reach;
 mod tally;
+mod urn;
 
 use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
 
 pub(crate) use self::core::{
-    Completions, Core, CoreCensus, Derivatives, Edge, EdgeRanks, Sequel, Trail, Unfold, Vertex,
+    Completions, Core, CoreCensus, Derivatives, Edge, EdgeRanks, Route, Sequel, Trail, Unfold,
+    Vertex,
 };
 pub(crate) use effort::{ANY_SMALL_MODULUS, SECONDS_PER_NUMBER, bits_of_length, product_seconds};
 pub(crate) use guide::{Crossing, Guide, Guides};
+pub(crate) use lottery::{Lot, Lottery};
+pub(crate) use odds::{Exact, Odds};
 pub(crate) use reach::{Leeway, Reach};
 pub(crate) use tally::{Measure, Rank, Tally};
+pub(crate) use urn::{Bias, CoreRound, CoreUrn, Draw, Round, Urn};
 
 use crate::error::Result;
 use crate::model::Path;

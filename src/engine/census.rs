@@ -2,12 +2,14 @@
 
 use num_bigint::BigUint;
 
+use super::cost::Work;
 use super::job::Job;
 use super::numbers::Wanted;
 use super::tables::Goal;
 use super::{Engine, cost};
 use crate::census::{
-    Completions, Core, CoreCensus, Derivatives, Forecast, Rank, Sequel, Tally, Trail, Unfold,
+    Completions, Core, CoreCensus, CoreRound, CoreUrn, Derivatives, Forecast, Lottery, Rank,
+    Sequel, Tally, Trail, Unfold,
 };
 use crate::error::{Error, Result};
 
@@ -122,6 +124,20 @@ impl CoreCensus for Engine<'_> {
             })),
             outcome => outcome,
         }
+    }
+}
+
+impl CoreUrn for Engine<'_> {
+    fn draw(&self, cores: &[Core], lottery: &Lottery) -> Result<Option<Vec<CoreRound>>> {
+        let paths = lottery.draws();
+        let rounds = self.run(cores, Goal::Draw { paths }, &[], |core, job| {
+            let lots = (0..paths).map(|draw| lottery.lot(draw, core));
+            let routes = self.preparer.task(job).draw(&job.passes, lots)?;
+            let works = job.schedule.steps.iter().map(|step| Work { setup: 0.0, ..step.work });
+            let seconds = works.map(|work| cost::seconds(work, cost::LANES_LIKE_ODDS)).sum();
+            Ok(CoreRound { routes, seconds })
+        })?;
+        Ok(rounds.into_iter().map(|round| round.filter(|it| !it.routes.is_empty())).collect())
     }
 }
 

@@ -11,6 +11,8 @@ use crate::census::Tally;
 pub(super) const MAX_WIDTH: usize = 40;
 /// What one of the first residues holds, with the little room that widening needs.
 pub(super) const BITS_PER_PLANE: f64 = 29.99;
+/// Odds take about as long as so many residues.
+pub(super) const LANES_LIKE_ODDS: usize = 3;
 
 /// To set up a join of two tables, however small.
 const SETUP: f32 = 10_000.0;

@@ -93,6 +93,7 @@ impl<'a> Preparer<'a> {
         let (graph, plan) = self.plan(core, goal)?;
         let schedule = self.schedule(&graph, &plan, goal)?;
         let coding = match self.measure {
+            _ if let Goal::Draw { .. } = goal => Coding::of_odds(),
             Measure::UpTo(_) => {
                 drop(graph);
                 return self.job_by_length((core, schedule), goal, wanted);
@@ -133,9 +134,12 @@ impl<'a> Preparer<'a> {
         self.schedule(&graph, &plan, goal).map(drop)
     }
 
-    /// Once jobs are final. Plans that were made ahead serve a total and its sequel.
+    /// Once jobs are final. Plans that were made ahead serve a total and its sequel, and that for
+    /// a draw the next.
     pub(super) fn forget_plans(&self) {
-        self.plans().retain(|_, plan| matches!(plan.0, Goal::Pick { .. } | Goal::Completions));
+        self.plans().retain(|_, plan| {
+            matches!(plan.0, Goal::Pick { .. } | Goal::Draw { .. } | Goal::Completions)
+        });
     }
 
     pub(super) fn task<'t>(&'t self, job: &'t Job) -> Task<'t> {
@@ -185,6 +189,7 @@ impl<'a> Preparer<'a> {
             (_, Goal::Derivatives, _) => Tariff::of_fixed(primes as f64),
             (_, Goal::Guide { .. }, _) => Tariff::of_fixed(1.0),
             (_, Goal::Pick { .. }, _) => Tariff::of_picks(),
+            (_, Goal::Draw { .. }, _) => Tariff::of_fixed(cost::LANES_LIKE_ODDS as f64),
         };
         let tariff = if self.measure.is_best() { tariff.times(lanes) } else { tariff };
         if goal == Goal::Total { tariff } else { tariff.with_a_pass_back() }
@@ -215,9 +220,10 @@ impl<'a> Preparer<'a> {
             (Goal::Completions, _) => Purpose::Completions,
             (Goal::Guide { .. }, _) => Purpose::Guide,
             (Goal::Pick { .. }, _) => Purpose::Pick,
+            (Goal::Draw { .. }, _) => Purpose::Draw,
         };
         let schedule = Schedule::new(graph, plan, purpose, self.lanes_per_residue(graph.core));
-        if goal != Goal::Total {
+        if !matches!(goal, Goal::Total | Goal::Draw { .. }) {
             let least = Coding::new(Measure::Count, schedule.closing.bits, &[]);
             self.workshop
                 .resources

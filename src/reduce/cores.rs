@@ -3,7 +3,7 @@
 use super::blocks::Chain;
 use super::grid::Corridor;
 use super::{Graph, Leaf, Part, PartId, Parts, Pulse};
-use crate::census::{Core, Edge, Tally, Vertex};
+use crate::census::{Core, Edge, Odds, Tally, Vertex};
 use crate::error::Result;
 use crate::model::{Maze, Move};
 
@@ -91,9 +91,9 @@ fn cut_out(
             }
             there => {
                 let compulsory = link.compulsory;
-                let (vertices, ways) = ([here, there], Tally::default());
+                let (vertices, ways, odds) = ([here, there], Tally::default(), Odds::ONE);
                 let is_one_move = graph.parts.is_one_move(link.part);
-                edges.push(Edge { vertices, ways, is_one_move, compulsory });
+                edges.push(Edge { vertices, ways, odds, is_one_move, compulsory });
                 parts.push(link.part);
                 Some(edges.len() as u32 - 1)
             }

@@ -48,6 +48,10 @@ impl Corridors {
         self.stretches[corridor as usize].0
     }
 
+    pub(super) fn moves(&self, corridor: PartId) -> usize {
+        self.stretches[corridor as usize].1.len()
+    }
+
     /// The first move into a corridor from one of its ends.
     pub(super) fn opening(&self, junction: u32, corridor: PartId) -> Option<Move> {
         let ([from, _], stretch) = &self.stretches[corridor as usize];

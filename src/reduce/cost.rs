@@ -7,7 +7,7 @@ use super::corridors::Corridors;
 use super::graph::Junction;
 use super::grid::Junctions;
 use super::{Graph, Join, Leaf, Outline, Part, PartId, Pulse};
-use crate::census::{Edge, Measure, SECONDS_PER_NUMBER, Tally, Vertex, product_seconds};
+use crate::census::{Edge, Measure, Odds, SECONDS_PER_NUMBER, Tally, Vertex, product_seconds};
 use crate::error::Result;
 use crate::model::Maze;
 
@@ -44,6 +44,7 @@ pub(super) struct Cost {
     all_parts_bytes: f64,
     parts: f64,
     cores: f64,
+    core_vertices: f64,
     /// Of the cores' edges, and of the cores themselves.
     core_terms: f64,
     depth: f64,
@@ -129,6 +130,7 @@ impl Cost {
                 self.core_terms += edge.terms(measure);
             }
             self.core_terms += size.terms(measure);
+            self.core_vertices += core.vertices.len() as f64;
             cores.push(size);
         }
         self.total = size_of_part(outline.root, &cores)?;
@@ -153,13 +155,30 @@ impl Cost {
     }
 
     pub(super) fn pick_bytes(&self, paths: usize) -> f64 {
+        let each = self.path_bytes(self.parts) + 2.0 * Size::count_bytes(self.total.bits);
+        self.total_bytes() + self.all_parts_bytes + self.corridors_bytes() + paths as f64 * each
+    }
+
+    pub(super) fn draw_bytes(&self, draws: usize) -> f64 {
+        let tree = self.parts * (size_of::<Odds>() + 2 * size_of::<PartId>()) as f64;
+        let paths = draws as f64 * self.bytes_per_draw();
+        self.peak_bytes.max(self.held_bytes + tree + self.corridors_bytes() + paths)
+    }
+
+    pub(super) fn bytes_per_draw(&self) -> f64 {
+        self.path_bytes(self.core_vertices)
+    }
+
+    /// With lists that together have no more than so many `pieces` of it.
+    fn path_bytes(&self, pieces: f64) -> f64 {
         let moves = self.total.longest.min(self.open_cells as f64);
         // Lists that grow take up to twice their length.
-        let trails = 2.0 * moves.min(self.parts) * size_of::<PartId>() as f64;
-        let lists = (self.cores + 2.0) * BYTES_PER_LIST;
-        let each = moves + trails + lists + 2.0 * Size::count_bytes(self.total.bits);
-        let corridors = self.area + self.parts * Corridors::BYTES_PER_PART as f64;
-        self.total_bytes() + self.all_parts_bytes + corridors + paths as f64 * each
+        let trails = 2.0 * moves.min(pieces) * size_of::<PartId>() as f64;
+        moves + trails + (self.cores + 2.0) * BYTES_PER_LIST
+    }
+
+    fn corridors_bytes(&self) -> f64 {
+        self.area + self.parts * Corridors::BYTES_PER_PART as f64
     }
 
     fn peak_with(&mut self, passing_bytes: f64) -> f64 {

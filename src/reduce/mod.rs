@@ -17,13 +17,15 @@
 //! 5. [`cores`] cuts out each block that has not become a single link, for the engine.
 //!
 //! The parts then form one tree of sums and products, with corridors and cores for leaves. A total
-//! flows up that tree; [`heat`], the ranks of [`pick`] and the [`first`] path flow down it.
+//! flows up that tree; [`heat`], the ranks of [`pick`], a [`draw`] and the [`first`] path flow down
+//! it.
 
 mod blocks;
 mod census;
 mod cores;
 mod corridors;
 mod cost;
+mod draw;
 mod first;
 mod graph;
 mod grid;

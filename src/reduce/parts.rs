@@ -31,6 +31,7 @@ pub(super) enum Join {
     Parallel,
 }
 
+/// Each join comes after its two parts.
 pub(super) struct Parts(Vec<Part>);
 
 impl Parts {

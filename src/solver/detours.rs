@@ -31,7 +31,9 @@ impl Solver<'_> {
         let limits = (self.measure().most(), MOST_SECONDS.min(PATIENCE * engine));
         let graph = Detours::new(self.maze, self.question, limits, &self.resources.for_new_job());
         let answer = graph.and_then(|graph| {
-            graph.map(|graph| ask(Way { detours: Some(&graph), ..Way::usual(self) })).transpose()
+            graph
+                .map(|graph| ask(Way { solver: self, detours: Some(&graph), reach: graph.reach() }))
+                .transpose()
         });
         match answer {
             Ok(answer) => answer.map_or_else(otherwise, Ok),

@@ -1,8 +1,10 @@
 //! The library's front door: one maze, one question, and every way to answer it.
 
+mod aim;
 mod base;
 mod counts;
 mod detours;
+mod draws;
 mod heatmap;
 mod parts;
 mod paths;

@@ -1,5 +1,6 @@
 //! What only the crate can ask: every vector level, and every rank.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -8,7 +9,7 @@ use fearless_simd::Level;
 
 use super::Solver;
 use super::way::Way;
-use crate::census::Census;
+use crate::census::{Census, Rank, Reach};
 use crate::model::{Cell, Length, Maze, Move, Question};
 use crate::oracle;
 use crate::resources::Progress;
@@ -101,6 +102,35 @@ fn the_ranks_of_a_total_name_each_path_once() {
     }
 }
 
+/// Their tables climb several rungs, and some are trimmed.
+#[test]
+fn ranks_in_one_length_of_a_strip_name_different_paths_of_that_length() {
+    for (rows, cols) in [(60, 4), (50, 6), (90, 3)] {
+        let maze =
+            Maze::from_fn(rows, cols, |cell| cols == 4 || (cell.row * 7 + cell.col * 3) % 29 != 2);
+        let all = Question::between(Cell::new(1, 1), Cell::new(rows - 1, 1));
+        let lengths = Solver::new(&maze, &all).unwrap().lengths().unwrap();
+        let last = lengths.len() - 1;
+        let reach = Reach::new(lengths[0].0, lengths[last].0);
+        for (length, count) in [3, last / 5, last / 2, last - 2].map(|place| &lengths[place]) {
+            let question = Question { length: Length::Between(*length, *length), ..all.clone() };
+            let solver = Solver::new(&maze, &question).unwrap();
+            let spread = (0..=100_u8).map(|step| (count - 2_u8) * step / 100_u8);
+            let indices = BTreeSet::from_iter(spread.flat_map(|index| [&index + 1_u8, index]));
+            let ranks = indices.iter().map(|it| Rank { length: *length, index: it.clone() });
+            let paths = Way { reach, ..Way::usual(&solver) }
+                .with_census(solver.measure(), &[], |census| census.pick(ranks.collect()))
+                .unwrap();
+            for path in &paths {
+                let cells = BTreeSet::from_iter(path.cells().filter(|&cell| maze.is_open(cell)));
+                assert_eq!([cells.len(), path.moves.len()], [length + 1, *length]);
+                assert_eq!(path.cells().last(), Some(all.dst));
+            }
+            assert_eq!(BTreeSet::from_iter(paths).len(), indices.len(), "{cols} wide, {length}");
+        }
+    }
+}
+
 #[test]
 fn progress_never_steps_back() {
     // Two rooms with a door between them are two cores.
@@ -108,11 +138,12 @@ fn progress_never_steps_back() {
     let all = Question::corner_to_corner(&maze);
     let some = Question { length: Length::Between(40, 60), ..all.clone() };
     type Job = fn(Solver) -> bool;
-    let jobs: [(_, Job); 4] = [
+    let jobs: [(_, Job); 5] = [
         (&all, |solver| solver.heatmap().is_ok()),
         (&all, |solver| solver.samples(10, 1).is_ok()),
         (&all, |solver| solver.lengths().is_ok()),
         (&some, |solver| solver.count().is_ok()),
+        (&all, |solver| solver.memory(20_000_000).samples(5000, 1).is_ok()),
     ];
     for (index, (question, job)) in jobs.into_iter().enumerate() {
         let seen = Mutex::new(Vec::new());

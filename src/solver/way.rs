@@ -2,9 +2,10 @@
 
 use super::base::Solver;
 use crate::acyclic::{Acyclic, Detours};
-use crate::census::{Census, Leeway, Measure, Reach, Tally};
+use crate::census::{Census, Leeway, Measure, Reach, Tally, Urn};
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::model::Moves;
 use crate::reduce::Reduction;
 use crate::resources::PROCESS_BYTES;
 
@@ -14,7 +15,7 @@ pub(super) struct Way<'a> {
     pub(super) solver: &'a Solver<'a>,
     /// Their graph, if they are nearly the shortest and that is quicker.
     pub(super) detours: Option<&'a Detours>,
-    /// Of all paths, wanted or not, as far as that is known.
+    /// Of all its paths, wanted or not. It is known wherever there is a range of lengths to sample.
     pub(super) reach: Reach,
 }
 
@@ -47,5 +48,27 @@ impl<'a> Way<'a> {
         let (least, most) = self.solver.range().into_inner();
         let leeway = Leeway::new(Reach::new(least, most), reach);
         ask(&reduction.census(&Engine::new(measure, moduli, resources).within(leeway)))
+    }
+
+    /// Whether an urn would hold no path that the measure leaves out, but for its range.
+    pub(super) fn has_urn(self) -> bool {
+        let Solver { question, .. } = self.solver;
+        !self.solver.measure().is_best()
+            || (question.moves == Moves::ALL && Acyclic::applies(question))
+    }
+
+    /// `None` if it is plain that there is no path.
+    pub(super) fn with_urn<R>(
+        self,
+        ask: impl FnOnce(&mut dyn Urn) -> Result<R>,
+    ) -> Result<Option<R>> {
+        let Self { solver: solver @ Solver { maze, question, resources }, detours, .. } = self;
+        let resources = &resources.for_new_job();
+        if detours.is_some() || Acyclic::applies(question) {
+            let acyclic = Acyclic::new(maze, question, solver.measure(), &[], resources);
+            return acyclic.over(detours).with_urn(ask);
+        }
+        let reduction = Reduction::new(maze, question, Measure::Count, resources)?;
+        ask(&mut reduction.urn(&Engine::new(Measure::Count, &[], resources))?).map(Some)
     }
 }

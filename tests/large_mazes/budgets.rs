@@ -104,12 +104,12 @@ fn no_answer_by_length_depends_on_memory() {
     assert_eq!(tight.find_map(|it| it.heatmap().ok()).unwrap(), roomy.heatmap().unwrap());
 }
 
-/// One path in some 18,000 has this length, and the tables to pick one take about 400 MB.
+/// The counts by length to pick such a path would take hundreds of megabytes.
 #[test]
-fn a_rare_length_is_sampled_by_rejection_where_a_pick_does_not_fit() {
-    let maze = Maze::from_fn(300, 5, |_| true);
-    let length = Length::Between(1059, 1059);
+fn a_rare_length_is_sampled_in_little_memory() {
+    let maze = Maze::from_fn(1000, 5, |_| true);
+    let length = Length::Between(2003, 2003);
     let question = Question { length, ..Question::corner_to_corner(&maze) };
-    let drawn = Solver::new(&maze, &question).unwrap().memory(200_000_000).samples(1, 1).unwrap();
-    assert_eq!(Vec::from_iter(drawn.iter().map(|path| path.moves().len())), [1059]);
+    let drawn = Solver::new(&maze, &question).unwrap().memory(30_000_000).samples(1, 1).unwrap();
+    assert_eq!(Vec::from_iter(drawn.iter().map(|path| path.moves().len())), [2003]);
 }

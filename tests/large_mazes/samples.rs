@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use mazepaths::{BigUint, Cell, Length, Maze, Question, Solver};
+use mazepaths::{BigUint, Cell, Length, Maze, Move, Moves, Question, Solver};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use crate::{case, cells, count, long_case, near_ends_case, symmetric_case};
+use crate::{case, cells, long_case, near_ends_case, symmetric_case};
 
 #[test]
 fn samples_are_simple_paths_between_the_ends() {
@@ -55,18 +55,41 @@ fn samples_of_a_rare_length_are_all_the_paths_of_that_length() {
     assert!(tried > 5, "only {tried} were rare");
 }
 
-/// Too few paths have it for the first draws, but enough to go on rejecting the others.
+/// Draws favour some lengths, which must not show in those that are kept.
 #[test]
-fn samples_of_an_uncommon_length_have_it_and_differ() {
-    let maze = Maze::from_fn(60, 5, |_| true);
-    let all = Question::corner_to_corner(&maze);
-    let lengths = Solver::new(&maze, &all).unwrap().lengths().unwrap();
-    let total = count(&maze, &all);
-    let &(moves, _) = lengths.iter().find(|term| &term.1 * 200_u8 > total).unwrap();
-    let question = Question { length: Length::Between(moves, moves), ..all };
-    let drawn = Solver::new(&maze, &question).unwrap().samples(6, 1).unwrap();
-    assert!(drawn.iter().all(|path| path.moves().len() == moves));
-    assert_eq!(HashSet::<_>::from_iter(drawn.iter().map(|path| path.moves())).len(), 6);
+fn samples_of_a_rare_range_have_each_length_as_often_as_its_count_says() {
+    const DRAWS: usize = 2000;
+    for seed in 0..12 {
+        let (maze, mut all) = long_case(seed);
+        if seed >= 8 {
+            all.moves = Moves::ALL.without(Move::Up);
+        }
+        let lengths = Solver::new(&maze, &all).unwrap().lengths().unwrap();
+        let total: BigUint = lengths.iter().map(|term| &term.1).sum();
+        let is_common = |term: &(usize, BigUint)| &term.1 * 1_000_000_u32 > total;
+        let mut tails = lengths.split(is_common);
+        let tail = if seed / 4 == 1 { tails.next_back() } else { tails.next() }.unwrap();
+        let length = Length::Between(tail[0].0, tail[tail.len() - 1].0);
+        let question = Question { length, ..all };
+        let drawn = Solver::new(&maze, &question).unwrap().samples(DRAWS, seed).unwrap();
+        assert!(drawn.len() == DRAWS && tail.len() > 3, "seed {seed}");
+        let total: BigUint = tail.iter().map(|term| &term.1).sum();
+        for (moves, paths) in tail {
+            let found = drawn.iter().filter(|path| path.moves().len() == *moves).count();
+            assert!(is_likely(found, DRAWS, [paths, &total]), "seed {seed}, {moves}: {found}");
+        }
+    }
+}
+
+/// Rooms are two cells apart, so every second length that could be has no path.
+#[test]
+fn a_length_between_two_that_paths_have_gives_no_sample() {
+    let maze = Maze::from_fn(41, 9, |cell| cell.row % 2 == 0 || cell.col % 2 == 0);
+    for (moves, paths) in [(120, 3), (122, 0), (124, 3)] {
+        let length = Length::Between(moves, moves);
+        let question = Question { length, ..Question::corner_to_corner(&maze) };
+        assert_eq!(Solver::new(&maze, &question).unwrap().samples(3, 1).unwrap().len(), paths);
+    }
 }
 
 /// Far from a strip's ends, their pull on a path has died away.
@@ -100,14 +123,15 @@ fn samples_of_a_long_strip_are_paths_wherever_its_ends_are() {
     }
 }
 
-/// Their tables climb several rungs, and some are trimmed.
+/// The later mazes have common lengths on both sides of it, so that no bias makes it common too.
 #[test]
 fn samples_of_a_rare_length_visit_each_cell_as_often_as_its_heat_says() {
     const DRAWS: usize = 1000;
-    for seed in 0..8 {
-        let (maze, all) = long_case(seed);
+    for seed in 0..10 {
+        let (maze, all) = if seed < 6 { long_case(seed) } else { with_a_ring(long_case(seed)) };
         let lengths = Solver::new(&maze, &all).unwrap().lengths().unwrap();
-        let moves = lengths[[3, lengths.len() / 5, lengths.len() - 3][seed as usize % 3]].0;
+        let places = [3, lengths.len() / 5, lengths.len() - 3, lengths.len() / 2 + 4];
+        let moves = lengths[places[if seed < 6 { seed as usize % 3 } else { 3 }]].0;
         let question = Question { length: Length::Between(moves, moves), ..all };
         let solver = Solver::new(&maze, &question).unwrap();
         let mut visits = HashMap::<Cell, usize>::new();
@@ -122,10 +146,29 @@ fn samples_of_a_rare_length_visit_each_cell_as_often_as_its_heat_says() {
         }
         let heatmap = solver.heatmap().unwrap();
         for cell in cells(&maze) {
-            let mean = usize::try_from(heatmap.through(cell) * DRAWS / heatmap.count()).unwrap();
-            let deviation = (mean * (DRAWS - mean) / DRAWS).isqrt() + 1;
             let found = visits.get(&cell).copied().unwrap_or(0);
-            assert!(found.abs_diff(mean) <= 5 * deviation, "seed {seed}, {cell}: {found}, {mean}");
+            let share = [heatmap.through(cell), heatmap.count()];
+            assert!(is_likely(found, DRAWS, share), "seed {seed}, {cell}: {found}");
         }
     }
+}
+
+/// Within five deviations of the mean.
+fn is_likely(found: usize, draws: usize, [some, all]: [&BigUint; 2]) -> bool {
+    let mean = usize::try_from(some * draws / all).unwrap();
+    found.abs_diff(mean) <= 5 * ((mean * (draws - mean) / draws).isqrt() + 1)
+}
+
+/// Paths go on into a ring below, and round it by the short way or by one longer than the maze.
+fn with_a_ring((maze, question): (Maze, Question)) -> (Maze, Question) {
+    let (top, bottom) = (maze.rows() + 1, maze.rows() + maze.open_cells() / 2);
+    let is_open = |cell @ Cell { row, col }| match row {
+        _ if row < maze.rows() => maze.is_open(cell),
+        _ if row < top => col == 1,
+        _ => col < 3 && (col != 1 || row == top || row == bottom),
+    };
+    (
+        Maze::from_fn(bottom + 1, maze.cols(), is_open),
+        Question { dst: Cell::new(top, 0), ..question },
+    )
 }

@@ -10,7 +10,7 @@ use super::omissions::Omissions;
 use super::side::{Run, Side, Source};
 use super::span::Span;
 use super::tolls::{Purpose, Tolls};
-use crate::census::Tally;
+use crate::census::{Odds, Tally};
 use crate::engine::cost::{self, Work};
 use crate::engine::plan::{Graph, Plan, Post, Symmetry, Tree};
 use crate::engine::shape::{Hidden, Shape};
@@ -82,7 +82,7 @@ struct Lowering<'a> {
     omissions: Omissions,
     known_joins: FxHashMap<Join, usize>,
     known_actions: FxHashMap<Action, usize>,
-    known_ways: FxHashMap<&'a Tally, u32>,
+    known_ways: FxHashMap<(&'a Tally, Odds), u32>,
 }
 
 impl Joins {
@@ -326,7 +326,8 @@ impl Lowering<'_> {
         let original = *self.known_joins.entry(alike).or_insert(new);
         let node = if self.purpose.is_total() { original } else { new };
         if node == new {
-            let (shape, bits, span) = (side.shape(), side.bits, side.span);
+            let (shape, span) = (side.shape(), side.span);
+            let bits = if self.purpose == Purpose::Draw { 0.0 } else { side.bits };
             let is_dark = |post: &Post| self.tolls.is_dark(self.graph.core, post.vertex);
             let posts = side.boundary.iter().rev().map(|post| post.as_ref().is_some_and(is_dark));
             let dark_slots = posts.fold(0, |later, is_dark| later << 1 | u64::from(is_dark));
@@ -344,7 +345,8 @@ impl Lowering<'_> {
             }
             Operand::Single { number, discount } => {
                 let first = |ways| *self.known_ways.entry(ways).or_insert(number);
-                let number = edges.get(number as usize).map(|edge| &edge.ways).map(first);
+                let number =
+                    edges.get(number as usize).map(|edge| (&edge.ways, edge.odds)).map(first);
                 Operand::Single { number: number.unwrap_or(edges.len() as u32), discount }
             }
         };

@@ -1,6 +1,6 @@
 //! What a pass back over the tables does not meet, and how that follows from what it does.
 
-use crate::census::{Core, EdgeRanks, Rank};
+use crate::census::{Core, Route};
 
 #[derive(Default)]
 pub(crate) struct Omissions {
@@ -19,9 +19,16 @@ impl Omissions {
     }
 
     /// A path's edges, from those that were picked in each half.
-    pub(crate) fn route(&self, core: &Core, [mut route, second]: [EdgeRanks; 2]) -> EdgeRanks {
+    pub(crate) fn route<Stub: Default>(
+        &self,
+        core: &Core,
+        [mut route, second]: [Route<Stub>; 2],
+    ) -> Route<Stub> {
         let twin = |edge: u32| self.twins.get(edge as usize).copied().flatten().unwrap_or(edge);
-        route.extend(second.into_iter().map(|(edge, rank)| (twin(edge), rank)));
+        route.extend(second.into_iter().map(|(edge, stub)| (twin(edge), stub)));
+        if self.implied.is_empty() {
+            return route;
+        }
         let mut is_loose = vec![false; core.vertices.len()];
         let vertices = |edge: u32| core.edges[edge as usize].vertices;
         let tie = |is_loose: &mut [bool], pair: [u32; 2]| {
@@ -32,7 +39,7 @@ impl Omissions {
         for &[edge, vertex] in &self.implied {
             if is_loose[vertex as usize] {
                 tie(&mut is_loose, vertices(edge));
-                route.push((edge, Rank::default()));
+                route.push((edge, Stub::default()));
             }
         }
         route

@@ -8,7 +8,7 @@
 //!   edges. Every path gets shorter by the same amount, and single moves lose their weight.
 //! - Heat: the derivative by a toll of one is the number of paths that bypass the vertex.
 
-use crate::census::{Core, Edge, Tally};
+use crate::census::{Core, Edge, Odds, Tally};
 use crate::engine::plan::{Graph, Tree};
 
 /// The moves that bypassing a vertex takes off a path.
@@ -31,6 +31,8 @@ pub(crate) enum Purpose {
     Guide,
     /// Paths from ranks: so has every edge that does not follow from the others.
     Pick,
+    /// The same by chance, among numbers that never grow.
+    Draw,
 }
 
 impl Purpose {
@@ -55,7 +57,7 @@ impl Purpose {
             Self::Count | Self::Lengths => 1.0,
             Self::Heat | Self::Completions => 2.5,
             Self::Derivatives | Self::Guide => 4.0,
-            Self::Pick => 5.0,
+            Self::Pick | Self::Draw => 5.0,
         }
     }
 }
@@ -142,17 +144,18 @@ impl Tolls {
             Purpose::Heat | Purpose::Completions => {
                 !edge.is_one_move || edge.vertices.iter().any(|&it| !self.has_toll[it as usize])
             }
-            Purpose::Derivatives | Purpose::Guide | Purpose::Pick => true,
+            Purpose::Derivatives | Purpose::Guide | Purpose::Pick | Purpose::Draw => true,
         }
     }
 
     /// Whether no join need add the edge, where paths have no choice but to take it or to leave it.
     pub(super) fn may_omit(&self, edge: &Edge) -> bool {
-        let follows = self.purpose == Purpose::Pick && self.weighs_one(edge);
+        let follows =
+            matches!(self.purpose, Purpose::Pick | Purpose::Draw) && self.weighs_one(edge);
         !edge.compulsory && (follows || !self.is_weighted(edge))
     }
 
     fn weighs_one(&self, edge: &Edge) -> bool {
-        edge.ways == Tally::term(self.discount(edge).into(), 1_u8.into())
+        edge.odds == Odds::ONE && edge.ways == Tally::term(self.discount(edge).into(), 1_u8.into())
     }
 }

@@ -2,6 +2,8 @@
 
 use num_bigint::BigUint;
 
+use crate::census::Odds;
+
 /// Below this, four residues sum within 32 bits, and sixteen products within 64.
 pub(crate) const MODULUS_LIMIT: u32 = 1 << 30;
 
@@ -27,6 +29,10 @@ pub(crate) struct Modulus {
 }
 
 impl Modulus {
+    /// For a lane that holds no residues, but [`Odds`].
+    pub(crate) const NONE: Self =
+        Self { value: 0, inverse: 0, one: Odds::ONE.mantissa, lift: 0, reciprocal: 0 };
+
     pub(crate) fn new(value: u32) -> Self {
         // Each round of Newton's iteration doubles the three bits that are right at first.
         let newton =
@@ -35,6 +41,10 @@ impl Modulus {
         let lift = one * one % u64::from(value);
         let (inverse, reciprocal) = ((0..4).fold(value, newton), u64::MAX / u64::from(value));
         Self { value, inverse, one: one as u32, lift: lift as u32, reciprocal }
+    }
+
+    pub(crate) fn is_none(self) -> bool {
+        self.value == Self::NONE.value
     }
 
     pub(crate) fn add(self, one: u32, other: u32) -> u32 {

@@ -261,7 +261,17 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
         sources: &[u32],
         weights: &[Value<PARTS>],
     ) -> [Cell<Value<PARTS>>; LEN] {
-        let field = self.field;
+        let (field, mut values) = (self.field, [[Vector::default(); PARTS]; LEN]);
+        if field.rounds(PARTS) {
+            for (&source, weight) in sources.iter().zip(weights) {
+                let tile = &file[source as usize * stride..][..LEN];
+                for index in 0..LEN {
+                    values[index] =
+                        field.plus(values[index], field.times(&tile[index].get(), weight));
+                }
+            }
+            return values.map(Cell::new);
+        }
         let mut best = [u32x8::splat(field.simd, 0); LEN];
         if PARTS == 2 {
             for (&source, weight) in sources.iter().zip(weights) {
@@ -271,7 +281,6 @@ impl<'a, S: Simd, const PARTS: usize> Kernel<'a, S, PARTS> {
                 }
             }
         }
-        let mut values = [[Vector::default(); PARTS]; LEN];
         for part in 0..residue_parts(PARTS) {
             let mut sums = [field.empty_sum(); LEN];
             for (sources, weights) in

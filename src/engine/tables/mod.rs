@@ -31,6 +31,7 @@ mod prefetch;
 mod programs;
 mod resize;
 mod retrace;
+mod rounding;
 mod route;
 mod shelf;
 mod slack;

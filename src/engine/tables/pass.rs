@@ -8,7 +8,7 @@ use super::plane::{Plane, Slabs};
 use super::programs::Programs;
 use super::table::{Sheet, Table, new_sheet};
 use super::workshop::Workshop;
-use crate::census::{Core, Tally};
+use crate::census::Core;
 use crate::engine::compile::{Schedule, Step};
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{Coding, Digit, add};
@@ -84,7 +84,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
     pub(super) fn unit(&self, planes: usize) -> Result<Table<PARTS>> {
         let sheet = |lane| {
             let mut sheet: Sheet<PARTS> = new_sheet(|| Plane::zeroed(1))?;
-            let one = self.coding.encode(&Tally::one(), lane, 0);
+            let one = self.coding.one(lane);
             sheet.iter_mut().zip(one).for_each(|(plane, one)| plane[0] = one);
             Ok(Arc::new(sheet))
         };

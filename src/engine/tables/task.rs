@@ -4,12 +4,13 @@ use super::cut::Passes;
 use super::derive::Lookouts;
 use super::lanes::Lanes;
 use super::pass::Pass;
+use super::pick::{Chance, Ticket};
 use super::programs::Programs;
 use super::stash::Stash;
 use super::total::Watch;
 use super::workshop::Workshop;
 use crate::census::{
-    ANY_SMALL_MODULUS, Core, Crossing, EdgeRanks, Measure, Rank, Reach, Tally, Trail,
+    ANY_SMALL_MODULUS, Core, Crossing, EdgeRanks, Lot, Measure, Rank, Reach, Route, Tally, Trail,
 };
 use crate::engine::compile::Schedule;
 use crate::engine::numbers::{Coding, Digit};
@@ -92,22 +93,40 @@ impl<'a> Task<'a> {
         Ok(all)
     }
 
-    /// Each pass takes a share of the ranks.
     pub(crate) fn pick(
         &self,
         passes: &Passes,
         ranks: &[Rank],
         unfold: impl Fn(Vec<EdgeRanks>) -> Result<Vec<Trail>> + Sync,
     ) -> Result<Vec<Trail>> {
-        let mut trails = Vec::with_capacity(ranks.len());
+        self.follow(passes, ranks, unfold)
+    }
+
+    /// A route for each lot, or none at all if there is no path.
+    pub(crate) fn draw<'l>(
+        &self,
+        passes: &Passes,
+        lots: impl Iterator<Item = Lot<'l>>,
+    ) -> Result<Vec<Route<()>>> {
+        self.follow(passes, &Vec::from_iter(lots.map(Chance::from)), Ok)
+    }
+
+    /// Each pass takes a share of the tickets.
+    fn follow<T: Ticket, R: Send>(
+        &self,
+        passes: &Passes,
+        tickets: &[T],
+        unfold: impl Fn(Vec<Route<T::Stub>>) -> Result<Vec<R>> + Sync,
+    ) -> Result<Vec<R>> {
+        let mut all = Vec::with_capacity(tickets.len());
         let run = |index: usize, programs: &Programs| {
-            let [start, end] = [index, index + 1].map(|share| share * ranks.len() / passes.count);
-            let ranks = &ranks[start..end];
+            let [start, end] = [index, index + 1].map(|share| share * tickets.len() / passes.count);
+            let tickets = &tickets[start..end];
             unfold(with_pass!(self, passes, index, programs, |pass| pass
-                .pick(&passes.segments, ranks))?)
+                .pick(&passes.segments, tickets))?)
         };
-        self.run(passes, run, |some| trails.extend(some))?;
-        Ok(trails)
+        self.run(passes, run, |some| all.extend(some))?;
+        Ok(all)
     }
 
     /// Runs the `crossing` with the scores of each of the `sides`, in place of the task's coding.

@@ -19,8 +19,8 @@ pub(super) const PRODUCTS_PER_FOLD: usize = 8;
 #[repr(transparent)]
 pub(super) struct Vector(pub(super) [u32; LANES]);
 
-/// Residues, and then scores if `PARTS` is 2, or more residues if it is [`GANG`]. All zeros is no
-/// path.
+/// Residues, and then scores if `PARTS` is 2, or more residues if it is [`GANG`]. Two parts may
+/// also be odds. All zeros is no path.
 pub(super) type Value<const PARTS: usize> = [Vector; PARTS];
 
 /// So many chunks with the same moduli can run as one.
@@ -44,19 +44,32 @@ pub(super) struct Field<S: Simd> {
     pub(super) simd: S,
     moduli: u32x8<S>,
     inverses: u32x8<S>,
+    has_odds: bool,
 }
 
 impl<S: Simd> Field<S> {
     #[inline(always)]
     pub(super) fn new(simd: S, moduli: &[Modulus; LANES]) -> Self {
         let inverses = moduli.map(|modulus| modulus.inverse).simd_into(simd);
-        Self { simd, moduli: moduli.map(|modulus| modulus.value).simd_into(simd), inverses }
+        let (values, has_odds) = (moduli.map(|modulus| modulus.value), moduli[0].is_none());
+        Self { simd, moduli: values.simd_into(simd), inverses, has_odds }
     }
 
     #[inline(always)]
     pub(super) fn uniform(simd: S, modulus: Modulus) -> Self {
         let inverses = u32x8::splat(simd, modulus.inverse);
-        Self { simd, moduli: u32x8::splat(simd, modulus.value), inverses }
+        Self {
+            simd,
+            moduli: u32x8::splat(simd, modulus.value),
+            inverses,
+            has_odds: modulus.is_none(),
+        }
+    }
+
+    /// Whether values with so many parts are odds.
+    #[inline(always)]
+    pub(super) fn rounds(self, parts: usize) -> bool {
+        parts == 2 && self.has_odds
     }
 
     #[inline(always)]
@@ -70,6 +83,9 @@ impl<S: Simd> Field<S> {
         mut one: Value<PARTS>,
         other: Value<PARTS>,
     ) -> Value<PARTS> {
+        if self.rounds(PARTS) {
+            return self.plus(one, other);
+        }
         for part in 0..residue_parts(PARTS) {
             let (mut ours, mut theirs) = (self.load(one[part]), self.load(other[part]));
             if PARTS == 2 {
@@ -135,6 +151,9 @@ impl<S: Simd> Field<S> {
         mut value: Value<PARTS>,
         lifts: [u32; LANES],
     ) -> Value<PARTS> {
+        if self.rounds(PARTS) {
+            return value;
+        }
         for part in &mut value[..residue_parts(PARTS)] {
             *part = Vector(self.mul_residues(self.load(*part), self.load(Vector(lifts))).into());
         }
@@ -248,6 +267,13 @@ impl<S: Simd> Field<S> {
         one: &[Cell<Value<PARTS>>],
         other: &[Cell<Value<PARTS>>],
     ) -> Value<PARTS> {
+        if self.rounds(PARTS) {
+            let mut sum = [Vector::default(); PARTS];
+            for (one, other) in one.iter().zip(other) {
+                sum = self.plus(sum, self.times(&one.get(), &other.get()));
+            }
+            return sum;
+        }
         let (mut sums, mut best) = ([self.empty_sum(); PARTS], u32x8::splat(self.simd, 0));
         if PARTS == 2 {
             for (one, other) in one.iter().zip(other) {

@@ -8,7 +8,6 @@ use super::pass::Pass;
 use super::route::{Chunk, side_by_side};
 use super::table::Table;
 use super::vector::{Field, LANES, Value, Vector};
-use crate::census::Tally;
 use crate::engine::compile::{Operand, Program, Step};
 use crate::engine::cost;
 use crate::error::Result;
@@ -32,7 +31,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let source = |&operand: &Operand| match operand {
             Operand::Single { number, discount } => {
                 let number = number as usize;
-                let first = *firsts.entry((self.core.weight(number), discount)).or_insert(weights);
+                let value = (self.core.weight(number), self.core.odds(number), discount);
+                let first = *firsts.entry(value).or_insert(weights);
                 weights += 1;
                 Ok(Weights::Single {
                     number,
@@ -61,8 +61,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             match source {
                 &Weights::Single { like: Some(first), .. } => weights.push(weights[first]),
                 &Weights::Single { number, discount, like: None } => {
-                    let ways = self.core.weight(number);
-                    weights.push(side_by_side(chunks, |chunk| self.encode(ways, discount, chunk)));
+                    weights
+                        .push(side_by_side(chunks, |chunk| self.encode(number, discount, chunk)));
                 }
                 Weights::Table(_, table, order) => {
                     let planes: [_; WIDTH] =
@@ -89,11 +89,11 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         self.workshop.resources.join(is_large, || terms(0), || terms(1)).into()
     }
 
-    fn encode(&self, ways: &Tally, discount: u8, chunk: &Chunk) -> Value<PARTS> {
+    fn encode(&self, number: usize, discount: u8, chunk: &Chunk) -> Value<PARTS> {
         let mut digits = [[0, 0]; LANES];
         for (digit, plane) in digits.iter_mut().zip(chunk.planes.clone()) {
             *digit =
-                self.coding.encode(ways, self.lanes.range.start + plane, -isize::from(discount));
+                self.coding.weight(self.core, number, self.lanes.range.start + plane, discount);
         }
         let part =
             |part| Vector(chunk.plane_of.map(|plane| digits[plane - chunk.planes.start][part]));

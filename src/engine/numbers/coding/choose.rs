@@ -1,5 +1,7 @@
 //! Chooses a coding's primes and points.
 
+use std::iter::empty;
+
 use num_bigint::BigUint;
 
 use super::{Check, Coding};
@@ -66,6 +68,10 @@ impl Coding {
             }
             _ => Self::with(measure, primes(1).take(needed), Check::Spare),
         }
+    }
+
+    pub(crate) fn of_odds() -> Self {
+        Self { moduli: vec![Modulus::NONE], ..Self::with(Measure::Count, empty(), Check::None) }
     }
 
     /// For counts of so many `lengths`, `stride` apart. The `moduli` are used if they are primes

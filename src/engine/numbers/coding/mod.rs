@@ -4,6 +4,7 @@
 //! - A best length goes beside each residue, as a score.
 //! - Counts by length are a polynomial, and each prime has a lane for each of its values at the
 //!   powers of a root of unity.
+//! - For a draw, one lane holds odds: a mantissa, with its exponent for a score.
 
 mod choose;
 mod decode;
@@ -19,7 +20,7 @@ use super::Modulus;
 use super::basis::{Bases, Basis};
 use super::digit::{Digit, SCORE_ZERO, add};
 use super::transform::Roots;
-use crate::census::{Measure, Tally};
+use crate::census::{Core, Measure, Odds, Tally};
 
 /// What tells that decoded numbers are right.
 #[derive(PartialEq)]
@@ -64,7 +65,11 @@ impl Coding {
     }
 
     pub(crate) fn has_scores(&self) -> bool {
-        self.measure.is_best()
+        self.measure.is_best() || self.has_odds()
+    }
+
+    pub(crate) fn has_odds(&self) -> bool {
+        self.moduli[0].is_none()
     }
 
     /// Whether lanes are residues of whole numbers, so that a few lanes imply the others.
@@ -75,6 +80,19 @@ impl Coding {
     /// The root of unity of a lane's prime, for counts by length.
     pub(crate) fn roots(&self, lane: usize) -> &Roots {
         &self.roots[lane / self.points]
+    }
+
+    /// The weight of an edge or a toll, less so many moves.
+    pub(crate) fn weight(&self, core: &Core, number: usize, lane: usize, discount: u8) -> Digit {
+        match self.has_odds() {
+            true => core.odds(number).into(),
+            false => self.encode(core.weight(number), lane, -isize::from(discount)),
+        }
+    }
+
+    /// One path of no moves.
+    pub(crate) fn one(&self, lane: usize) -> Digit {
+        if self.has_odds() { Odds::ONE.into() } else { self.encode(&Tally::one(), lane, 0) }
     }
 
     /// With each path so many `moves` longer. The tally may remember more than the measure does.

@@ -35,6 +35,7 @@ pub(crate) enum Goal {
     Completions,
     Guide { sides: usize },
     Pick { paths: usize },
+    Draw { paths: usize },
 }
 
 /// How a task will run.
@@ -80,7 +81,7 @@ impl Passes {
             Goal::Derivatives => cutter.for_derivatives(core.edges.len()),
             Goal::Completions => cutter.for_completions(core),
             Goal::Guide { sides } => cutter.for_guide(sides * core.edges.len()),
-            Goal::Pick { paths } => cutter.for_pick(paths, core),
+            Goal::Pick { paths } | Goal::Draw { paths } => cutter.for_pick(paths, core),
         }
     }
 

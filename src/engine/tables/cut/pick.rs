@@ -7,6 +7,8 @@ use crate::engine::tables::lanes::{Growth, Lanes};
 /// What a pick takes for one path: at one vertex, and by length for each lane of each join.
 const SECONDS_PER_CHOICE: f64 = 1e-7;
 const SECONDS_PER_LANE: f64 = 1e-9;
+/// What a draw takes at one vertex.
+const SECONDS_PER_LOT: f64 = 4e-8;
 /// A pass takes enough paths to be this many times the work of its tables, and at least so many.
 /// More would only spill out of the cache.
 const CHOOSING_PER_TABLES: f64 = 16.0;
@@ -22,8 +24,12 @@ impl Cutter<'_> {
             _ => self.growing_primes().unwrap_or(Lanes::fixed(all)),
         };
         let by_length = self.schedule.steps.iter().map(|step| step.joins() * step.points.lanes);
-        let per_path = SECONDS_PER_CHOICE * vertices as f64
-            + SECONDS_PER_LANE * by_length.sum::<usize>() as f64;
+        let (per_choice, edge) = match self.coding.has_odds() {
+            true => (SECONDS_PER_LOT, size_of::<u32>()),
+            false => (SECONDS_PER_CHOICE, size_of::<(u32, Rank)>()),
+        };
+        let per_path =
+            per_choice * vertices as f64 + SECONDS_PER_LANE * by_length.sum::<usize>() as f64;
         let tables = self.seconds(&lanes);
         let choosing = per_path * paths as f64;
         let threads =
@@ -35,7 +41,7 @@ impl Cutter<'_> {
         };
         let routes = |passes: usize| {
             let paths = paths.min(share.saturating_mul(passes));
-            paths as f64 * (2 * size_of::<(u32, Rank)>() * vertices) as f64
+            paths as f64 * (2 * edge * vertices) as f64
         };
         let all_fit = self.resources.fits(self.memory(&lanes, threads).1 + routes(threads));
         let at_once = if all_fit { threads } else { 1 };

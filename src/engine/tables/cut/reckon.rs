@@ -22,7 +22,7 @@ impl Cutter<'_> {
                 Goal::Derivatives => Work::DERIVE * self.seconds(&Lanes::fixed(lanes.range.len())),
                 Goal::Completions => Work::DERIVE * self.seconds(lanes),
                 Goal::Guide { sides } => sides as f64 * Work::GUIDE * self.seconds(lanes),
-                Goal::Pick { .. } => Work::PICK * self.seconds(lanes),
+                Goal::Pick { .. } | Goal::Draw { .. } => Work::PICK * self.seconds(lanes),
             };
             (1.0 + again) * self.seconds(lanes) + back
         };
@@ -57,7 +57,7 @@ impl Cutter<'_> {
             Goal::Total => return (Vec::new(), self.held + at_once as f64 * footprint.of_total()),
             Goal::Guide { sides } => return (Vec::new(), self.held + footprint.of_guide(sides)),
             Goal::Derivatives | Goal::Completions => Form::Backward,
-            Goal::Pick { .. } => Form::Traceable,
+            Goal::Pick { .. } | Goal::Draw { .. } => Form::Traceable,
         };
         let keeping = |roomy| {
             let (segments, bytes) = footprint.of_retrace(roomy, form);

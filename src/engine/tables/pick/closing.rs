@@ -1,9 +1,7 @@
-//! Splits the ranks in the total between the two halves.
+//! Splits the tickets in the total between the two halves.
 
-use std::cell::LazyCell;
-
+use super::ticket::Ticket;
 use super::token::Token;
-use crate::census::Rank;
 use crate::engine::cost::{self, Work};
 use crate::engine::numbers::{Digit, mul};
 use crate::engine::tables::bundle::{Bundle, Seat};
@@ -21,17 +19,19 @@ struct Entry {
 }
 
 impl<const PARTS: usize> Meeting<'_, PARTS> {
-    /// The tokens in each half's table.
-    pub(super) fn split(self, ranks: &[Rank]) -> Result<[Vec<Token>; 2]> {
-        let token = |(path, rank): (usize, &Rank)| {
-            let length = self.pass.coding.kept_length(rank.length);
-            Token { half: 2 * path, entry: 0, rank: Rank { length, index: rank.index.clone() } }
-        };
-        let mut firsts: Vec<Token> = ranks.iter().enumerate().map(token).collect();
+    /// The tokens in each half's table, unless there is no path.
+    pub(super) fn split<T: Ticket>(self, tickets: &[T]) -> Result<Option<[Vec<Token<T>>; 2]>> {
         let bundles: Vec<_> = self.bundles.list.iter().zip(self.bundle_sums(1.0)?).collect();
-        let mut shares = Vec::new();
         let sum = |bundle: &(_, Vec<Digit>), plane: usize| bundle.1[plane];
-        self.pass.share(&bundles, &mut firsts, (self.planes, &sum), &mut |bundle, tokens| {
+        let total = self.pass.sum(1, &bundles, sum)[0];
+        let token = |(path, ticket): (usize, &T)| {
+            let ticket = ticket.in_total(self.pass.coding, total)?;
+            Some(Token { half: 2 * path, entry: 0, ticket })
+        };
+        let firsts: Option<Vec<_>> = tickets.iter().enumerate().map(token).collect();
+        let Some(mut firsts) = firsts else { return Ok(None) };
+        let mut shares = Vec::new();
+        T::share(self.pass, &bundles, &mut firsts, (self.planes, &sum), &mut |bundle, tokens| {
             shares.push((bundle.0, tokens))
         });
 
@@ -41,32 +41,37 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
             resources.check().map(|()| self.split_bundle(bundle, tokens))
         })?;
         self.pass.advance(work, self.planes, Work::PICK)?;
-        Ok([firsts, seconds.into_iter().flatten().collect()])
+        Ok(Some([firsts, seconds.into_iter().flatten().collect()]))
     }
 
     /// Moves the tokens to the first table, and returns their partners in the second.
-    fn split_bundle(&self, bundle: &Bundle, tokens: &mut [Token]) -> Vec<Token> {
+    fn split_bundle<T: Ticket>(&self, bundle: &Bundle, tokens: &mut [Token<T>]) -> Vec<Token<T>> {
         let (factors, mut seconds) = (self.factors(bundle), Vec::new());
         let sums = self.pair_sums(bundle, &factors);
         let pairs: Vec<_> = self.bundles.seats(bundle).zip(sums.chunks(self.planes)).collect();
         let sum = |pair: &(_, &[Digit]), plane: usize| pair.1[plane];
-        self.pass.share(&pairs, tokens, (self.planes, &sum), &mut |&((seat, pair), _), tokens| {
-            for token in tokens.iter_mut().filter(|_| pair.counts_twice) {
-                token.half += usize::from(token.rank.index.bit(0));
-                token.rank.index >>= 1;
-            }
-            self.split_pair(pair, &factors, seat, tokens, &mut seconds);
-        });
+        T::share(
+            self.pass,
+            &pairs,
+            tokens,
+            (self.planes, &sum),
+            &mut |&((seat, pair), _), tokens| {
+                for token in tokens.iter_mut().filter(|_| pair.counts_twice) {
+                    token.half += usize::from(token.ticket.halve());
+                }
+                self.split_pair(pair, &factors, seat, tokens, &mut seconds);
+            },
+        );
         seconds
     }
 
-    fn split_pair(
+    fn split_pair<T: Ticket>(
         &self,
         pair: &Pair,
         factors: &[Rows<PARTS>; 2],
         seat: Seat,
-        tokens: &mut [Token],
-        seconds: &mut Vec<Token>,
+        tokens: &mut [Token<T>],
+        seconds: &mut Vec<Token<T>>,
     ) {
         let factor = |side: usize, &Entry { pattern, .. }: &Entry, plane: usize| {
             factors[side].digit(seat, pattern, plane)
@@ -75,22 +80,18 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
             mul(self.pass.coding.modulus(plane), factor(0, entry, plane), factor(1, entry, plane))
         };
         let entries: Vec<_> = self.entries(1, pair.places[1]).collect();
-        self.pass.share(&entries, tokens, (self.planes, &product), &mut |&entry, tokens| {
-            let ways = |side: usize| {
-                let planes = self.tables[side].sheets.len();
-                self.pass.tally(planes, |plane| factor(side, &entry, plane))
-            };
-            let (completions, own) = (LazyCell::new(|| ways(0)), ways(1));
-            seconds.extend(tokens.iter_mut().map(|token| {
-                let rank = self.pass.factor(&own, || &completions, &mut token.rank);
-                Token { half: token.half ^ 1, entry: entry.in_table, rank }
-            }));
+        T::share(self.pass, &entries, tokens, (self.planes, &product), &mut |&entry, tokens| {
+            let digits = [0, 1].map(|side| move |plane| factor(side, &entry, plane));
+            let [completions, own] = [0, 1].map(|it| (self.tables[it].sheets.len(), &digits[it]));
+            T::factor(self.pass, own, completions, tokens, |half, ticket| {
+                seconds.push(Token { half: half ^ 1, entry: entry.in_table, ticket });
+            });
             self.complete(pair, entry.pattern, tokens);
         });
     }
 
     /// Shares the tokens among the entries of a first side's word that complete a `pattern`.
-    fn complete(&self, pair: &Pair, pattern: usize, tokens: &mut [Token]) {
+    fn complete<T: Ticket>(&self, pair: &Pair, pattern: usize, tokens: &mut [Token<T>]) {
         let (patterns, closing) = (&self.pass.workshop.patterns, &self.pass.schedule.closing);
         let (word, sight) = (pair.places[0], pair.sight(0));
         let mut fitting = vec![0];
@@ -106,9 +107,15 @@ impl<const PARTS: usize> Meeting<'_, PARTS> {
             self.entries(0, word).filter(fits).map(|entry| entry.in_table).collect();
         let table = &self.tables[0];
         let digit = |&entry: &usize, plane| table.digit(entry, plane);
-        self.pass.share(&entries, tokens, (table.sheets.len(), &digit), &mut |&entry, tokens| {
-            tokens.iter_mut().for_each(|token| token.entry = entry);
-        });
+        T::share(
+            self.pass,
+            &entries,
+            tokens,
+            (table.sheets.len(), &digit),
+            &mut |&entry, tokens| {
+                tokens.iter_mut().for_each(|token| token.entry = entry);
+            },
+        );
     }
 
     fn entries(&self, side: usize, word: Place) -> impl Iterator<Item = Entry> {

@@ -1,9 +1,7 @@
 //! A step's weights as plain numbers, and where each came from.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::census::Tally;
 use crate::engine::numbers::Digit;
 use crate::engine::tables::pass::Pass;
 use crate::engine::tables::table::Table;
@@ -35,7 +33,7 @@ impl<const PARTS: usize> Factors<PARTS> {
         for source in sources {
             let (count, source) = match source {
                 Weights::Single { number, like, .. } => {
-                    let encode = |lane| pass.coding.encode(pass.core.weight(number), lane, 0);
+                    let encode = |lane| pass.coding.weight(pass.core, number, lane, 0);
                     let digits = match like.map(|first| &factors.source(first).1) {
                         Some(Source::Edge(_, digits)) => digits.clone(),
                         _ => (0..planes).map(encode).collect(),
@@ -71,17 +69,6 @@ impl<const PARTS: usize> Factor<'_, PARTS> {
         match self {
             Self::Edge(_, digits) => digits[plane],
             Self::Entry { table, entry, .. } => table.digit(entry, plane),
-        }
-    }
-
-    /// The table and the entry that an exit names it by, and its value.
-    pub(super) fn ways<'p>(self, pass: &Pass<'p, PARTS>) -> (Option<usize>, usize, Cow<'p, Tally>) {
-        match self {
-            Self::Edge(edge, _) => (None, edge, Cow::Borrowed(pass.core.weight(edge))),
-            Self::Entry { step, table, entry } => {
-                let ways = pass.tally(table.sheets.len(), |plane| self.digit(plane));
-                (Some(step), entry, Cow::Owned(ways))
-            }
         }
     }
 }

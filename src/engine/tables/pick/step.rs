@@ -1,8 +1,9 @@
 //! Takes tokens down one step, whose registers are computed again for the groups that have any.
 
 use super::factors::Factors;
+use super::group::{Group, Makers};
+use super::ticket::{Exits, Ticket};
 use super::token::{DONE, Token};
-use super::walk::{Exit, Group, Makers};
 use crate::engine::compile::{Form, Step};
 use crate::engine::cost;
 use crate::engine::numbers::Coding;
@@ -32,13 +33,13 @@ struct Descent<'a, const PARTS: usize> {
 
 impl<const PARTS: usize> Pass<'_, PARTS> {
     /// Moves the tokens to the table below, and returns those that split off for the weights.
-    pub(super) fn descend(
+    pub(super) fn descend<T: Ticket>(
         &self,
         step: &Step,
         reader: &Coding,
         inputs: Vec<Table<PARTS>>,
-        tokens: &mut Vec<Token>,
-    ) -> Result<Vec<Vec<Exit>>> {
+        tokens: &mut Vec<Token<T>>,
+    ) -> Result<Vec<Exits<T>>> {
         tokens.sort_unstable_by_key(|token| token.entry);
         tokens.truncate(tokens.partition_point(|token| token.entry != DONE));
         if tokens.is_empty() {
@@ -54,7 +55,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             spread,
             0,
         );
-        self.lower(tokens, step, &route.above, reader);
+        T::lower(self, tokens, (step, &route.above), reader);
         let with_terms = |chunk: Chunk| {
             let weights = self.weights::<PARTS>(&sources, std::slice::from_ref(&chunk));
             let terms = self.terms(&route.programs, &weights, &chunk);
@@ -89,7 +90,7 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
 }
 
 impl<const PARTS: usize> Descent<'_, PARTS> {
-    fn run(&self, bundle: &Bundle, mut tokens: &mut [Token]) -> Result<Vec<Exit>> {
+    fn run<T: Ticket>(&self, bundle: &Bundle, mut tokens: &mut [Token<T>]) -> Result<Exits<T>> {
         let (Self { pass, route, factors, .. }, parity) = (self, bundle.ends % 2);
         let program = &route.programs[parity];
         let frame = &Frame::new(program, bundle.ends, 1);
@@ -107,19 +108,21 @@ impl<const PARTS: usize> Descent<'_, PARTS> {
                 );
                 resources.check()
             })?;
-            let (mut exits, makers) = (Vec::new(), &self.makers[parity]);
-            for (place, &outer) in self.bundles.words(bundle).iter().enumerate() {
+            let mut exits = Exits { tokens: Vec::new(), edges: Vec::new() };
+            let makers = &self.makers[parity];
+            let groups = self.bundles.words(bundle).iter().enumerate().map(|(place, &outer)| {
                 let group =
                     Group { pass, route, program, makers, factors, frame, values, outer, place };
-                group.enter(before(&mut tokens, route.entries(&[outer]).end), &mut exits);
-            }
+                (group, before(&mut tokens, route.entries(&[outer]).end))
+            });
+            T::walk(groups, &mut exits);
             Ok(exits)
         })
     }
 }
 
 /// Takes from sorted tokens those before an entry.
-fn before<'t>(tokens: &mut &'t mut [Token], entry: usize) -> &'t mut [Token] {
+fn before<'t, T>(tokens: &mut &'t mut [Token<T>], entry: usize) -> &'t mut [Token<T>] {
     let count = tokens.partition_point(|token| token.entry < entry);
     tokens.split_off_mut(..count).expect("they are no more than all")
 }

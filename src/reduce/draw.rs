@@ -1,0 +1,120 @@
+//! Random paths: the engine draws a way through each core, and each join between its parts.
+
+use super::corridors::Corridors;
+use super::{Join, Leaf, Part, PartId, Pulse, Reduction};
+use crate::census::{Bias, CoreUrn, Lot, Lottery, Odds, Round, Trail, Urn};
+use crate::error::Result;
+use crate::resources::PROCESS_BYTES;
+
+/// For one draw, in the engine too.
+const SECONDS_PER_PART: f64 = 1e-8;
+
+struct Reduced<'r, 'a> {
+    reduction: Reduction<'a>,
+    engine: &'r dyn CoreUrn,
+    corridors: Corridors,
+}
+
+impl<'a> Reduction<'a> {
+    pub(crate) fn urn(self, engine: &dyn CoreUrn) -> Result<impl Urn> {
+        self.resources.afford(self.cost.draw_bytes(0))?;
+        let pulse = &mut Pulse::new(&self.resources);
+        let corridors = Corridors::new(&self.grid, &self.outline.parts, pulse)?;
+        Ok(Reduced { reduction: self, engine, corridors })
+    }
+
+    /// The odds of every part, which the cores' edges also get. No path can avoid a core, so any
+    /// odds will do for that.
+    fn weigh(&mut self, per_move: Odds) -> Result<Vec<Odds>> {
+        let (outline, pulse) = (&mut self.outline, &mut Pulse::new(&self.resources));
+        let mut all = Vec::<Odds>::with_capacity(outline.parts.len());
+        for part in 0..outline.parts.len() as PartId {
+            let both = |parts: [PartId; 2]| parts.map(|part| all[part as usize]);
+            all.push(match outline.parts.get(part) {
+                Part::Leaf(Leaf::Corridor(corridor)) => {
+                    pulse.beat(corridor.moves as usize)?;
+                    per_move.power(corridor.moves as usize)
+                }
+                Part::Leaf(Leaf::Core(_)) => Odds::ONE,
+                Part::Leaf(Leaf::Impasse) => Odds::default(),
+                Part::Join(Join::Series, parts) => both(parts)[0].times(both(parts)[1]),
+                Part::Join(Join::Parallel, parts) => both(parts)[0].plus(both(parts)[1]),
+            });
+        }
+        for (core, parts) in outline.cores.iter_mut().zip(&outline.edge_parts) {
+            core.edges.iter_mut().zip(parts).for_each(|(edge, &it)| edge.odds = all[it as usize]);
+        }
+        Ok(all)
+    }
+}
+
+impl Urn for Reduced<'_, '_> {
+    fn bits(&self) -> f64 {
+        self.reduction.loops() as f64
+    }
+
+    fn bytes_per_draw(&self) -> f64 {
+        self.reduction.cost.bytes_per_draw()
+    }
+
+    fn draw(&mut self, bias: &Bias, lottery: &Lottery, held: f64) -> Result<Option<Round>> {
+        let (draws, bytes) =
+            (lottery.draws(), held + self.reduction.cost.draw_bytes(lottery.draws()));
+        self.reduction.resources.afford(bytes)?;
+        self.reduction.resources.hold(PROCESS_BYTES + bytes);
+        let odds =
+            &self.reduction.resources.clone().prelude(|| self.reduction.weigh(bias.per_move))?;
+        let Self { reduction: reduction @ Reduction { outline, resources, .. }, corridors, .. } =
+            &*self;
+        if reduction.is_impasse() {
+            return Ok(None);
+        }
+        let Some(cores) = self.engine.draw(&outline.cores, lottery)? else { return Ok(None) };
+
+        let per_draw = outline.parts.len() as f64 * SECONDS_PER_PART;
+        let share = draws.div_ceil(resources.threads_for(draws as f64 * per_draw));
+        let shares = resources.map((0..draws).step_by(share).collect(), true, |first| {
+            let (mut links, pulse) =
+                (vec![0; corridors.junctions.count], &mut Pulse::new(resources));
+            let (mut trail, mut pending) = (Trail::new(), Vec::new());
+            let whole = |draw: usize| {
+                let lot = &mut lottery.lot(draw, outline.cores.len());
+                let edges = cores.iter().zip(&outline.edge_parts).flat_map(|(core, parts)| {
+                    core.routes[draw].iter().map(|&(edge, ())| parts[edge as usize])
+                });
+                trail.clear();
+                pending.push(outline.root);
+                pending.extend(edges);
+                reduction.descend(odds, lot, &mut pending, &mut trail);
+                let lengths = trail.iter().map(|&corridor| corridors.moves(corridor));
+                let length = lengths.clone().sum();
+                pulse.beat(length)?;
+                Ok(bias.sieve(lot, length, lengths, || corridors.path(trail.iter(), &mut links)))
+            };
+            (first..draws.min(first + share)).map(whole).collect::<Result<Vec<_>>>()
+        })?;
+        let tables = 1.0 + cores.iter().map(|core| core.seconds).sum::<f64>() / per_draw;
+        Ok(Some(Round { draws: shares.into_iter().flatten().flatten().collect(), tables }))
+    }
+}
+
+impl Reduction<'_> {
+    /// Adds to `trail` the corridors of a way through each of the `pending` parts.
+    fn descend(&self, odds: &[Odds], lot: &mut Lot, pending: &mut Vec<PartId>, trail: &mut Trail) {
+        while let Some(part) = pending.pop() {
+            match self.outline.parts.get(part) {
+                Part::Join(Join::Parallel, parts) => {
+                    let choice =
+                        lot.choose(odds[part as usize], &parts.map(|it| odds[it as usize]));
+                    pending.extend(choice.map(|choice| parts[choice]));
+                }
+                Part::Join(Join::Series, parts @ [first, second]) => {
+                    lot.factor(odds[first as usize], odds[second as usize]);
+                    pending.extend(parts);
+                }
+                Part::Leaf(Leaf::Corridor(_)) => trail.push(part),
+                Part::Leaf(Leaf::Core(_) | Leaf::Impasse) => {}
+            }
+        }
+    }
+}
