@@ -8,11 +8,13 @@ use super::job::Job;
 use super::pass::Pass;
 use super::program::{Graph, Step};
 use super::trails::Ticket;
-use crate::census::{Bias, Lot, Lottery, Odds, Round, Urn};
+use crate::census::{Bias, Lot, Lottery, Odds, Round, Urn, Workload};
 use crate::error::Result;
 use crate::model::Path;
 
 const SECONDS_PER_STEP: f64 = 2e-8;
+/// For each bit of the counts by length, a pick takes so many times the tables of a round.
+const TABLES_PER_BIT: f64 = 5e-3;
 /// By which a detour makes a path longer.
 const MOVES: usize = 2;
 
@@ -66,8 +68,8 @@ impl Ticket<Weighing> for Lot<'_> {
 }
 
 impl Urn for Paths<'_> {
-    fn bits(&self) -> f64 {
-        self.graph.shape().bits
+    fn most_moves(&self) -> usize {
+        self.graph.shape().most_moves(self.job.maze)
     }
 
     fn bytes_per_draw(&self) -> f64 {
@@ -87,13 +89,21 @@ impl Urn for Paths<'_> {
             return Ok(None);
         }
         let lots = (0..lottery.draws()).map(|draw| lottery.lot(draw, 0));
-        let sieve = |(mut lot, path): (Lot, Path)| {
+        let sieve = |(mut lot, mut path): (Lot, Path)| {
             let length = path.moves.len();
             let detours = repeat_n(MOVES, (length - pass.shape.distance) / MOVES);
-            bias.sieve(&mut lot, length, detours, || path)
+            bias.sieve(&mut lot, length, detours, || {
+                path.moves.shrink_to_fit();
+                path
+            })
         };
-        let draws = pass.follow(lots, checkpoints, meter)?.into_iter().filter_map(sieve).collect();
-        // A draw takes about as long for each move as the tables do for each step.
-        Ok(Some(Round { draws, tables: pass.shape.steps / (pass.shape.distance + 1) as f64 }))
+        let paths = pass.follow(lots, checkpoints, meter)?;
+        // A draw takes about as long for each move as the tables do for each step. A rank meets only
+        // sums, in which it heeds no length but its own.
+        let moves: usize = paths.iter().map(|(_, path)| path.moves.len() + 1).sum();
+        let tables = pass.shape.steps * paths.len() as f64 / moves as f64;
+        let draws = paths.into_iter().filter_map(sieve).collect();
+        let per_length = [TABLES_PER_BIT * tables * pass.shape.bits, 0.0];
+        Ok(Some(Round { draws, work: Workload { tables, per_length } }))
     }
 }

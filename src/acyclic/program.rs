@@ -6,6 +6,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::arithmetic::Sums;
+use crate::model::Maze;
 
 pub(super) trait Graph: Sync {
     fn shape(&self) -> Shape;
@@ -31,6 +32,12 @@ pub(super) struct Shape {
     pub(super) steps: f64,
     /// The memory that the graph itself holds.
     pub(super) bytes: usize,
+}
+
+impl Shape {
+    pub(super) fn most_moves(self, maze: &Maze) -> usize {
+        (self.distance + 2 * self.detours).min(maze.area())
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -30,8 +30,7 @@ struct Trail<T> {
 
 impl<A: Sums> Pass<'_, A> {
     pub(super) fn trail_bytes<T>(&self) -> f64 {
-        let longest = (self.shape.distance + 2 * self.shape.detours).min(self.job.maze.area());
-        2.0 * (longest + size_of::<Trail<T>>()) as f64
+        2.0 * (self.shape.most_moves(self.job.maze) + size_of::<Trail<T>>()) as f64
     }
 
     pub(super) fn follow<T: Ticket<A>>(

@@ -4,6 +4,9 @@
 pub(crate) const SECONDS_PER_NUMBER: f64 = 30e-9;
 const SECONDS_PER_WORD_PRODUCT: f64 = 1.2e-9;
 
+/// Trimmed tables cost about as much as if paths' lengths spread over so many times the leeway.
+pub(crate) const TRIMMED_SPAN: f64 = 3.0;
+
 /// For a total whose length is wanted, and not its count.
 pub(crate) const ANY_SMALL_MODULUS: &[u32] = &[3];
 

@@ -8,8 +8,8 @@ use crate::model::Path;
 
 /// Holds the paths that fit a question, all but its filter on length.
 pub(crate) trait Urn {
-    /// At least those of their count.
-    fn bits(&self) -> f64;
+    /// No path has more.
+    fn most_moves(&self) -> usize;
 
     /// The memory that one more draw takes.
     fn bytes_per_draw(&self) -> f64;
@@ -34,15 +34,26 @@ pub(crate) struct Bias {
 pub(crate) struct Round {
     /// Those that are not void.
     pub(crate) draws: Vec<Draw>,
-    /// The arithmetic of its tables should take as long as so many draws, on any machine.
+    pub(crate) work: Workload,
+}
+
+/// Times, in draws, that are the same on any machine.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Workload {
+    /// For the arithmetic of a round's tables.
     pub(crate) tables: f64,
+    /// What each length that a pick tells apart adds to its tables, and to each of its paths.
+    pub(crate) per_length: [f64; 2],
 }
 
 pub(crate) struct CoreRound {
     /// One for each draw.
     pub(crate) routes: Vec<Route<()>>,
-    /// Of one core, for the arithmetic of its tables.
+    /// Of one thread, for the arithmetic of its tables.
     pub(crate) seconds: f64,
+    /// The mean square of the share of the core that a join makes. Counts by length would have that
+    /// share of all their bits.
+    pub(crate) breadth: f64,
 }
 
 pub(crate) struct Draw {

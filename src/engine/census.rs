@@ -135,7 +135,7 @@ impl CoreUrn for Engine<'_> {
             let routes = self.preparer.task(job).draw(&job.passes, lots)?;
             let works = job.schedule.steps.iter().map(|step| Work { setup: 0.0, ..step.work });
             let seconds = works.map(|work| cost::seconds(work, cost::LANES_LIKE_ODDS)).sum();
-            Ok(CoreRound { routes, seconds })
+            Ok(CoreRound { routes, seconds, breadth: job.schedule.breadth() })
         })?;
         Ok(rounds.into_iter().map(|round| round.filter(|it| !it.routes.is_empty())).collect())
     }

@@ -10,7 +10,7 @@ use super::cost;
 use super::numbers::{Coding, Size, Wanted};
 use super::plan::{self, Graph, Plan, Tariff};
 use super::tables::{Goal, Passes, Task, Workshop};
-use crate::census::{Core, Leeway, Measure, Reach};
+use crate::census::{Core, Leeway, Measure, Reach, TRIMMED_SPAN};
 use crate::error::{Error, Result};
 use crate::model::Cell;
 use crate::resources::Resources;
@@ -18,9 +18,7 @@ use crate::resources::Resources;
 /// A lane's root of unity and its total, on the way to a tally.
 pub(super) const BYTES_PER_LANE: f64 = 32.0;
 
-/// Trimmed tables cost about as much as if paths' lengths spread over so many times the leeway,
-/// and this share of what they do.
-const TRIMMED_SPAN: f64 = 3.0;
+/// Besides their span, trimmed tables cost this share of what whole ones do.
 const UNTRIMMED_SHARE: f64 = 0.06;
 
 /// No core with fewer edges has large tables.

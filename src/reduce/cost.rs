@@ -169,9 +169,13 @@ impl Cost {
         self.path_bytes(self.core_vertices)
     }
 
+    pub(super) fn most_moves(&self) -> f64 {
+        self.total.longest.min(self.open_cells as f64)
+    }
+
     /// With lists that together have no more than so many `pieces` of it.
     fn path_bytes(&self, pieces: f64) -> f64 {
-        let moves = self.total.longest.min(self.open_cells as f64);
+        let moves = self.most_moves();
         // Lists that grow take up to twice their length.
         let trails = 2.0 * moves.min(pieces) * size_of::<PartId>() as f64;
         moves + trails + (self.cores + 2.0) * BYTES_PER_LIST

@@ -2,12 +2,18 @@
 
 use super::corridors::Corridors;
 use super::{Join, Leaf, Part, PartId, Pulse, Reduction};
-use crate::census::{Bias, CoreUrn, Lot, Lottery, Odds, Round, Trail, Urn};
+use crate::census::{Bias, CoreRound, CoreUrn, Lot, Lottery, Odds, Round, Trail, Urn, Workload};
 use crate::error::Result;
 use crate::resources::PROCESS_BYTES;
 
 /// For one draw, in the engine too.
 const SECONDS_PER_PART: f64 = 1e-8;
+/// That of the joins outside the cores.
+const LEAST_BREADTH: f64 = 1e-3;
+/// For each bit of a join's counts by length, a pick takes so many times the tables of a round, and
+/// for each path so many draws.
+const TABLES_PER_BIT: f64 = 6e-2;
+const DRAWS_PER_BIT: f64 = 3e-3;
 
 struct Reduced<'r, 'a> {
     reduction: Reduction<'a>,
@@ -49,8 +55,8 @@ impl<'a> Reduction<'a> {
 }
 
 impl Urn for Reduced<'_, '_> {
-    fn bits(&self) -> f64 {
-        self.reduction.loops() as f64
+    fn most_moves(&self) -> usize {
+        self.reduction.cost.most_moves() as usize
     }
 
     fn bytes_per_draw(&self) -> f64 {
@@ -94,7 +100,16 @@ impl Urn for Reduced<'_, '_> {
             (first..draws.min(first + share)).map(whole).collect::<Result<Vec<_>>>()
         })?;
         let tables = 1.0 + cores.iter().map(|core| core.seconds).sum::<f64>() / per_draw;
-        Ok(Some(Round { draws: shares.into_iter().flatten().flatten().collect(), tables }))
+        let edges: usize = outline.edge_parts.iter().map(Vec::len).sum();
+        let within = |(core, parts): (&CoreRound, &Vec<_>)| {
+            core.breadth * (parts.len() as f64 / edges as f64).powi(3)
+        };
+        let breadth =
+            LEAST_BREADTH + cores.iter().zip(&outline.edge_parts).map(within).sum::<f64>();
+        let bits = breadth * reduction.loops() as f64;
+        let per_length = [TABLES_PER_BIT * tables * bits, DRAWS_PER_BIT * bits];
+        let draws = shares.into_iter().flatten().flatten().collect();
+        Ok(Some(Round { draws, work: Workload { tables, per_length } }))
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::census::{Bias, Draw, Odds, Reach};
+use crate::census::{Bias, Draw, Odds, Reach, TRIMMED_SPAN};
 
 /// Fewer lengths say too little of their spread.
 const LEAST_LENGTHS: usize = 24;
@@ -51,8 +51,10 @@ impl Aim {
         Bias { per_move: Odds::new(self.tilt.exp() as f32), wanted: self.wanted.clone() }
     }
 
-    pub(super) fn lengths_in_reach(&self) -> f64 {
-        (self.reach[1] - self.reach[0]) / 2.0 + 1.0
+    /// How many lengths a pick would tell apart.
+    pub(super) fn lengths_to_count(&self) -> f64 {
+        let trimmed = TRIMMED_SPAN * (*self.wanted.end() as f64 - self.reach[0]);
+        trimmed.min(self.reach[1] - self.reach[0]) / 2.0 + 1.0
     }
 
     /// The share of the next draws that should be kept, once that can be told.

@@ -3,13 +3,14 @@
 //! A round's bias and size depend only on earlier rounds, so each path that it keeps is uniform.
 
 use std::sync::Mutex;
+use std::time::Duration;
 
-use rand::Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::aim::Aim;
 use super::way::Way;
-use crate::census::{Bias, Lottery, Measure, Urn};
-use crate::error::Result;
+use crate::census::{Bias, Lottery, Measure, Urn, Workload};
+use crate::error::{Error, Result};
 use crate::model::Path;
 use crate::resources::Progress;
 
@@ -20,21 +21,19 @@ const LEAST_SHARE_OF_TABLES: f64 = 0.2;
 /// The draws of a round take no more memory, nor more than this share of the budget.
 const MOST_BYTES: f64 = 2e8;
 const SHARE_OF_BUDGET: f64 = 0.1;
+/// A round that does not fit is tried again with fewer draws, down to so many.
+const FEWEST_DRAWS: f64 = 32.0;
 /// A path beside its moves, with the allocator's header.
 const BYTES_PER_PATH: usize = size_of::<Path>() + 16;
 
 /// In draws, what a pick by length takes at least, and for each path.
-const PICK: f64 = 10_000.0;
-const PICKED_PATH: f64 = 15.0;
-/// For each bit of its counts of all lengths, it adds so much to each path, and makes its tables so
-/// many times.
-const PICKED_PATH_PER_BIT: f64 = 2e-4;
-const TABLES_PER_BIT: f64 = 5e-3;
+const PICK: f64 = 6000.0;
+const PICKED_PATH: f64 = 3.0;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) enum Patience {
     UntilAPickIsQuicker,
-    Endless,
+    WhileThereIsHope,
 }
 
 pub(super) struct Draws<'a> {
@@ -57,14 +56,15 @@ impl<'a> Draws<'a> {
     }
 
     /// Whether it now has all the paths that are wanted, or knows that there is none.
-    pub(super) fn run(&mut self, patience: Patience, random: &mut impl Rng) -> Result<bool> {
+    pub(super) fn run(&mut self, patience: Patience, random: &mut ChaCha8Rng) -> Result<bool> {
         // The paths that earlier rounds kept, and that this one should.
         let (paths, all) = (Mutex::new([0.0; 2]), self.how_many as f64);
         let lock = || paths.lock().expect("no holder panics");
         let of_job = |Progress { done, forecast }| {
             let [kept, expected] = *lock();
-            let forecast =
-                forecast.filter(|_| expected >= 1.0).map(|it| it.mul_f64(all / expected));
+            let of_all =
+                |it: Duration| Duration::try_from_secs_f64(it.as_secs_f64() * all / expected);
+            let forecast = forecast.and_then(|round| of_all(round).ok());
             Progress { done: (kept + done * expected) / all.max(1.0), forecast }
         };
         let way = self.way;
@@ -78,48 +78,54 @@ impl<'a> Draws<'a> {
         &mut self,
         urn: &mut dyn Urn,
         patience: Patience,
-        random: &mut impl Rng,
+        random: &mut ChaCha8Rng,
         announce: impl Fn([f64; 2]),
     ) -> Result<bool> {
-        let mut tables = 0.0;
+        let (mut work, mut most_draws) = (Workload::default(), f64::INFINITY);
+        let moves = urn.most_moves().min(self.way.solver.measure().most());
+        let held = self.how_many as f64 * (BYTES_PER_PATH + moves) as f64;
         while let lacking @ 1.. = self.lacking() {
             let (draws, share) = match &self.aim {
                 None => (lacking as f64, 1.0),
-                Some(aim)
-                    if patience != Patience::Endless && self.picks_quicker(aim, urn, tables) =>
-                {
-                    return Ok(false);
-                }
+                Some(aim) if self.gives_up(aim, patience, work) => return Ok(false),
                 Some(aim) => {
                     // Two deviations to spare will mostly save a round.
                     let paths = lacking as f64 + 2.0 * (lacking as f64).sqrt();
-                    let least = LEAST_DRAWS + LEAST_SHARE_OF_TABLES * tables;
+                    let least = LEAST_DRAWS + LEAST_SHARE_OF_TABLES * work.tables;
                     aim.share().map_or((least, 0.0), |share| (least.max(paths / share), share))
                 }
             };
-            let draws = self.that_fit(draws, urn.bytes_per_draw());
+            let draws = self.that_fit(draws.min(most_draws), urn.bytes_per_draw());
             let expected = (draws as f64 * share).min(lacking as f64);
             announce([self.kept.len() as f64, expected]);
 
-            let moves = self.kept.last().map_or(0, |path| path.moves.len());
-            let held = self.how_many as f64 * (BYTES_PER_PATH + moves) as f64;
             let bias = self.aim.as_ref().map_or(Bias::NONE, Aim::bias);
-            let Some(round) = urn.draw(&bias, &Lottery::new(draws, random), held)? else {
-                return Ok(true);
+            let unspent = random.get_word_pos();
+            let round = match urn.draw(&bias, &Lottery::new(draws, random), held) {
+                Err(Error::OverBudget { needed, budget })
+                    if draws as f64 > FEWEST_DRAWS && needed < 2.0 * budget as f64 =>
+                {
+                    random.set_word_pos(unspent);
+                    most_draws = FEWEST_DRAWS.max(draws as f64 / 4.0);
+                    continue;
+                }
+                round => round?,
             };
-            tables = round.tables;
+            let Some(round) = round else { return Ok(true) };
+            work = round.work;
             self.aim.iter_mut().for_each(|aim| aim.learn(&round.draws));
             self.kept.extend(round.draws.into_iter().filter_map(|draw| draw.path).take(lacking));
         }
         Ok(true)
     }
 
-    /// A round's `tables` take as long as so many draws.
-    fn picks_quicker(&self, aim: &Aim, urn: &dyn Urn, tables: f64) -> bool {
-        let (bits, paths) = (aim.lengths_in_reach() * urn.bits(), self.lacking() as f64);
-        let picking = PICK
-            + TABLES_PER_BIT * bits * tables
-            + paths * (PICKED_PATH + PICKED_PATH_PER_BIT * bits);
+    fn gives_up(&self, aim: &Aim, patience: Patience, work: Workload) -> bool {
+        if let Patience::WhileThereIsHope = patience {
+            return aim.is_hopeless() && self.kept.is_empty();
+        }
+        let [once, each] = work.per_length.map(|draws| draws * aim.lengths_to_count());
+        let paths = self.lacking() as f64;
+        let picking = PICK + once + paths * (PICKED_PATH + each);
         aim.is_hopeless() || aim.share().is_some_and(|share| picking < paths / share)
     }
 

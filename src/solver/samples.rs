@@ -7,7 +7,7 @@ use rand::rngs::ChaCha8Rng;
 use super::base::Solver;
 use super::draws::{Draws, Patience};
 use super::way::Way;
-use crate::census::{Measure, Rank};
+use crate::census::Rank;
 use crate::error::{Error, Result};
 use crate::model::Path;
 
@@ -26,9 +26,8 @@ impl Solver<'_> {
                 return Ok(draws.kept);
             }
             match way.pick(draws.lacking(), random) {
-                Err(Error::OverBudget { .. }) if !draws.kept.is_empty() => {
-                    draws.run(Patience::Endless, random)?;
-                }
+                Err(Error::OverBudget { .. })
+                    if draws.run(Patience::WhileThereIsHope, random)? => {}
                 picked => draws.kept.extend(picked?),
             }
             Ok(draws.kept)
@@ -41,13 +40,10 @@ impl Way<'_> {
     fn pick(self, how_many: usize, random: &mut ChaCha8Rng) -> Result<Vec<Path>> {
         let solver = self.solver;
         self.with_census(solver.measure(), &[], |census| {
-            // A range that no draw has hit may be empty, which takes less memory to find.
-            if let Measure::UpTo(_) = solver.measure()
-                && solver.wanted(census.total()?).is_empty()
-            {
-                return Ok(Vec::new());
+            // A range that no draw has hit may be empty, which a total alone can tell.
+            if solver.measure().is_best() {
+                census.prepare_to_pick(how_many)?;
             }
-            census.prepare_to_pick(how_many)?;
             let total = solver.wanted(census.total()?);
             if total.is_empty() {
                 return Ok(Vec::new());

@@ -33,7 +33,13 @@ fn a_count_that_cannot_fit_is_refused_with_remedies() {
 
 #[test]
 fn the_memory_that_a_refusal_names_is_enough_for_any_threads() {
-    for (job, side) in [("count", 15), ("count --dst 6,7", 14), ("heatmap", 13), ("sample", 13)] {
+    for (job, side) in [
+        ("count", 15),
+        ("count --dst 6,7", 14),
+        ("heatmap", 13),
+        ("sample", 13),
+        ("sample -n 2000", 13),
+    ] {
         let under =
             |budget: &str| run(&format!("{job} --threads 4 --memory {budget}"), &open(side, side));
         let refusal = under("12MB");

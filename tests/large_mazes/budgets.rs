@@ -10,7 +10,7 @@ fn no_answer_depends_on_threads_or_memory() {
     let question = Question::corner_to_corner(&maze);
     let roomy = Solver::new(&maze, &question).unwrap().threads(3.try_into().unwrap());
     let answers = |solver: &Solver| {
-        Ok::<_, Error>((solver.count()?, solver.heatmap()?, solver.samples(5, 9)?))
+        Ok::<_, Error>((solver.count()?, solver.heatmap()?, solver.samples(2000, 9)?))
     };
     let mut budgets = (12..200).step_by(4).map(|megabytes| megabytes * 1_000_000);
     let least = budgets.find_map(|bytes| {
@@ -102,6 +102,22 @@ fn no_answer_by_length_depends_on_memory() {
     let mut tight = budgets.map(|bytes| roomy.clone().memory(bytes));
     assert_eq!(tight.clone().find_map(|it| it.lengths().ok()).unwrap(), roomy.lengths().unwrap());
     assert_eq!(tight.find_map(|it| it.heatmap().ok()).unwrap(), roomy.heatmap().unwrap());
+}
+
+/// Its lengths spread so widely that a pick would be quicker, and that early rounds keep no draw.
+#[test]
+fn samples_are_drawn_under_any_seed_where_a_pick_does_not_fit() {
+    let streets = Vec::from_fn(24, |street| street * street * 3 / 2 + street);
+    let is_open = |cell: Cell| streets.contains(&cell.row) || [0, 57, 79].contains(&cell.col);
+    let maze = Maze::from_fn(streets[23] + 1, 80, is_open);
+    let all = Question::corner_to_corner(&maze);
+    let lengths = Solver::new(&maze, &all).unwrap().lengths().unwrap();
+    let moves = lengths[lengths.len() / 2].0;
+    let question = Question { length: Length::Between(moves, moves), ..all };
+    for seed in 0..4 {
+        let solver = Solver::new(&maze, &question).unwrap().memory(12_000_000);
+        assert_eq!(solver.samples(100, seed).unwrap().len(), 100);
+    }
 }
 
 /// The counts by length to pick such a path would take hundreds of megabytes.

@@ -113,9 +113,11 @@ fn samples_of_a_long_strip_visit_its_middle_as_often_as_the_heat_of_a_short_one_
 #[test]
 fn samples_of_a_long_strip_are_paths_wherever_its_ends_are() {
     let maze = Maze::from_fn(5000, 4, |_| true);
-    for ends in [[(0, 0), (0, 3)], [(2000, 1), (2001, 2)], [(1000, 0), (4000, 3)]] {
+    let ends = [[(0, 0), (0, 3)], [(2000, 1), (2001, 2)], [(1000, 0), (4000, 3)]];
+    for (ends, length) in ends.into_iter().flat_map(|it| [(it, Length::ANY), (it, Length::Longest)])
+    {
         let [src, dst] = ends.map(|(row, col)| Cell::new(row, col));
-        let question = Question::between(src, dst);
+        let question = Question { length, ..Question::between(src, dst) };
         for path in Solver::new(&maze, &question).unwrap().samples(2, 1).unwrap() {
             let cells: HashSet<Cell> = path.cells().filter(|&cell| maze.is_open(cell)).collect();
             assert_eq!((cells.len(), path.cells().last()), (path.moves().len() + 1, Some(dst)));

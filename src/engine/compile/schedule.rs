@@ -192,6 +192,19 @@ impl Schedule {
         readers
     }
 
+    /// Over all joins, the mean square of their step's share of the core.
+    pub(crate) fn breadth(&self) -> f64 {
+        let (mut within, mut squares) = (Vec::<f64>::new(), 0.0);
+        for step in &self.steps {
+            let joins = step.joins() as f64;
+            within.push(joins + step.inputs().map(|input| within[input]).sum::<f64>());
+            squares += joins * within[within.len() - 1].powi(2);
+        }
+        let all: f64 = self.closing.tables.iter().map(|&half| within[half]).sum();
+        let copies = if self.closing.is_symmetric { 2.0 } else { 1.0 };
+        copies * squares / all.powi(3)
+    }
+
     /// The most vertices on any boundary.
     pub(crate) fn width(&self) -> usize {
         let vertices =
