@@ -51,9 +51,9 @@ pub(crate) struct CoreRound {
     pub(crate) routes: Vec<Route<()>>,
     /// Of one thread, for the arithmetic of its tables.
     pub(crate) seconds: f64,
-    /// The mean square of the share of the core that a join makes. Counts by length would have that
-    /// share of all their bits.
-    pub(crate) breadth: f64,
+    /// The mean square of the share of the core that a join makes, over that arithmetic and over
+    /// all joins. Counts by length would have that share of all their bits.
+    pub(crate) breadths: [f64; 2],
 }
 
 pub(crate) struct Draw {

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::compile::Step;
 use super::cost::Work;
 use super::job::Job;
 use super::numbers::Wanted;
@@ -133,9 +134,18 @@ impl CoreUrn for Engine<'_> {
         let rounds = self.run(cores, Goal::Draw { paths }, &[], |core, job| {
             let lots = (0..paths).map(|draw| lottery.lot(draw, core));
             let routes = self.preparer.task(job).draw(&job.passes, lots)?;
-            let works = job.schedule.steps.iter().map(|step| Work { setup: 0.0, ..step.work });
-            let seconds = works.map(|work| cost::seconds(work, cost::LANES_LIKE_ODDS)).sum();
-            Ok(CoreRound { routes, seconds, breadth: job.schedule.breadth() })
+            let arithmetic = |step: &Step| {
+                cost::seconds(Work { setup: 0.0, ..step.work }, cost::LANES_LIKE_ODDS)
+            };
+            let breadths = [
+                job.schedule.breadth(arithmetic),
+                job.schedule.breadth(|step| step.joins() as f64),
+            ];
+            Ok(CoreRound {
+                routes,
+                seconds: job.schedule.steps.iter().map(arithmetic).sum(),
+                breadths,
+            })
         })?;
         Ok(rounds.into_iter().map(|round| round.filter(|it| !it.routes.is_empty())).collect())
     }

@@ -13,7 +13,7 @@ const LEAST_BREADTH: f64 = 1e-3;
 /// For each bit of a join's counts by length, a pick takes so many times the tables of a round, and
 /// for each path so many draws.
 const TABLES_PER_BIT: f64 = 6e-2;
-const DRAWS_PER_BIT: f64 = 3e-3;
+const DRAWS_PER_BIT: f64 = 2.4e-3;
 
 struct Reduced<'r, 'a> {
     reduction: Reduction<'a>,
@@ -99,21 +99,27 @@ impl Urn for Reduced<'_, '_> {
             };
             (first..draws.min(first + share)).map(whole).collect::<Result<Vec<_>>>()
         })?;
-        let tables = 1.0 + cores.iter().map(|core| core.seconds).sum::<f64>() / per_draw;
-        let edges: usize = outline.edge_parts.iter().map(Vec::len).sum();
-        let within = |(core, parts): (&CoreRound, &Vec<_>)| {
-            core.breadth * (parts.len() as f64 / edges as f64).powi(3)
-        };
-        let breadth =
-            LEAST_BREADTH + cores.iter().zip(&outline.edge_parts).map(within).sum::<f64>();
-        let bits = breadth * reduction.loops() as f64;
-        let per_length = [TABLES_PER_BIT * tables * bits, DRAWS_PER_BIT * bits];
         let draws = shares.into_iter().flatten().flatten().collect();
-        Ok(Some(Round { draws, work: Workload { tables, per_length } }))
+        Ok(Some(Round { draws, work: reduction.workload(&cores, per_draw) }))
     }
 }
 
 impl Reduction<'_> {
+    /// If a draw takes so many seconds.
+    fn workload(&self, cores: &[CoreRound], per_draw: f64) -> Workload {
+        let edges: usize = self.outline.edge_parts.iter().map(Vec::len).sum();
+        // The joins outside the cores take about as long as one draw.
+        let (mut tables, mut broad_tables, mut breadth) = (1.0, LEAST_BREADTH, LEAST_BREADTH);
+        for (core, parts) in cores.iter().zip(&self.outline.edge_parts) {
+            let (own_tables, share) = (core.seconds / per_draw, parts.len() as f64 / edges as f64);
+            tables += own_tables;
+            broad_tables += own_tables * core.breadths[0] * share.powi(2);
+            breadth += core.breadths[1] * share.powi(3);
+        }
+        let per_bit = [TABLES_PER_BIT * broad_tables, DRAWS_PER_BIT * breadth];
+        Workload { tables, per_length: per_bit.map(|draws| draws * self.loops() as f64) }
+    }
+
     /// Adds to `trail` the corridors of a way through each of the `pending` parts.
     fn descend(&self, odds: &[Odds], lot: &mut Lot, pending: &mut Vec<PartId>, trail: &mut Trail) {
         while let Some(part) = pending.pop() {

@@ -192,17 +192,15 @@ impl Schedule {
         readers
     }
 
-    /// Over all joins, the mean square of their step's share of the core.
-    pub(crate) fn breadth(&self) -> f64 {
-        let (mut within, mut squares) = (Vec::<f64>::new(), 0.0);
+    /// The mean square of the share of the core that a step makes, with each step's `weight`.
+    pub(crate) fn breadth(&self, weight: impl Fn(&Step) -> f64) -> f64 {
+        let (mut joins, mut squares) = (Vec::<f64>::new(), 0.0);
         for step in &self.steps {
-            let joins = step.joins() as f64;
-            within.push(joins + step.inputs().map(|input| within[input]).sum::<f64>());
-            squares += joins * within[within.len() - 1].powi(2);
+            joins.push(step.joins() as f64 + step.inputs().map(|input| joins[input]).sum::<f64>());
+            squares += weight(step) * joins[joins.len() - 1].powi(2);
         }
-        let all: f64 = self.closing.tables.iter().map(|&half| within[half]).sum();
-        let copies = if self.closing.is_symmetric { 2.0 } else { 1.0 };
-        copies * squares / all.powi(3)
+        let all: f64 = self.closing.tables.iter().map(|&half| joins[half]).sum();
+        squares / all.powi(2) / self.steps.iter().map(weight).sum::<f64>()
     }
 
     /// The most vertices on any boundary.
