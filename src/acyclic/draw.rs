@@ -7,7 +7,7 @@ use super::cost::Cost;
 use super::job::Job;
 use super::pass::Pass;
 use super::program::{Graph, Step};
-use super::trails::Ticket;
+use super::trails::{Ticket, trail_bytes};
 use crate::census::{Bias, Lot, Lottery, Odds, Round, Urn, Workload};
 use crate::error::Result;
 use crate::model::Path;
@@ -73,7 +73,7 @@ impl Urn for Paths<'_> {
     }
 
     fn bytes_per_draw(&self) -> f64 {
-        Pass::new(self.job, self.graph, Weighing { per_detour: Odds::ONE }).trail_bytes::<Lot>()
+        trail_bytes::<Lot>(self.most_moves())
     }
 
     fn draw(&mut self, bias: &Bias, lottery: &Lottery, held: f64) -> Result<Option<Round>> {
@@ -82,8 +82,9 @@ impl Urn for Paths<'_> {
         let pass = Pass::new(Job { resources, ..self.job }, self.graph, weighing);
         let tape = pass.fixed_bytes::<(Step, [Odds; 2])>(pass.sets_to_rewind());
         let bytes = held + tape + lottery.draws() as f64 * self.bytes_per_draw();
-        Cost { seconds: SECONDS_PER_STEP * pass.shape.steps, bytes }.announce(resources)?;
-        let meter = &mut pass.meter_to_rewind(SECONDS_PER_STEP * pass.shape.steps);
+        let seconds = SECONDS_PER_STEP * pass.shape.steps;
+        Cost { seconds, bytes }.announce(resources)?;
+        let meter = &mut pass.meter_to_rewind(seconds);
         let checkpoints = pass.checkpoints(meter)?;
         if pass.total_in(&checkpoints).is_zero() {
             return Ok(None);

@@ -14,8 +14,8 @@
 //! ```
 //!
 //! A [`Graph`] spells each stage out as a program of additions, and knows nothing of numbers. An
-//! [`Arithmetic`] says what is added: long integers or residues, either of them perhaps by length,
-//! or else the odds of a [`draw`]. A [`Pass`] runs the one over the other, in either direction.
+//! [`Arithmetic`] says what is added: long integers or residues, either of them perhaps by length.
+//! A [`Pass`] runs the one over the other, in either direction. For a [`draw`], it adds odds.
 
 mod arithmetic;
 mod cost;

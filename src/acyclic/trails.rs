@@ -28,11 +28,11 @@ struct Trail<T> {
     moves: Vec<Move>,
 }
 
-impl<A: Sums> Pass<'_, A> {
-    pub(super) fn trail_bytes<T>(&self) -> f64 {
-        2.0 * (self.shape.most_moves(self.job.maze) + size_of::<Trail<T>>()) as f64
-    }
+pub(super) fn trail_bytes<T>(most_moves: usize) -> f64 {
+    2.0 * (most_moves + size_of::<Trail<T>>()) as f64
+}
 
+impl<A: Sums> Pass<'_, A> {
     pub(super) fn follow<T: Ticket<A>>(
         &self,
         tickets: impl Iterator<Item = T>,
@@ -78,7 +78,8 @@ impl<A: Sums> Pass<'_, A> {
 impl<A: Arithmetic> Pass<'_, A> {
     pub(super) fn paths_of_ranks(&self, ranks: Vec<Rank>) -> Result<Vec<Path>> {
         let mut meter = self.prepare(|total| {
-            let bytes = self.trail_bytes::<Rank>() + total.bits() / 8.0;
+            let most_moves = self.shape.most_moves(self.job.maze);
+            let bytes = trail_bytes::<Rank>(most_moves) + total.bits() / 8.0;
             Cost { seconds: 0.0, bytes: ranks.len() as f64 * bytes }
         })?;
         let by_detours = |rank: Rank| Rank { length: (rank.length - self.length(0)) / 2, ..rank };

@@ -35,7 +35,7 @@ impl<'a> Reduction<'a> {
         let (outline, pulse) = (&mut self.outline, &mut Pulse::new(&self.resources));
         let mut all = Vec::<Odds>::with_capacity(outline.parts.len());
         for part in 0..outline.parts.len() as PartId {
-            let both = |parts: [PartId; 2]| parts.map(|part| all[part as usize]);
+            let odds = |part: PartId| all[part as usize];
             all.push(match outline.parts.get(part) {
                 Part::Leaf(Leaf::Corridor(corridor)) => {
                     pulse.beat(corridor.moves as usize)?;
@@ -43,8 +43,8 @@ impl<'a> Reduction<'a> {
                 }
                 Part::Leaf(Leaf::Core(_)) => Odds::ONE,
                 Part::Leaf(Leaf::Impasse) => Odds::default(),
-                Part::Join(Join::Series, parts) => both(parts)[0].times(both(parts)[1]),
-                Part::Join(Join::Parallel, parts) => both(parts)[0].plus(both(parts)[1]),
+                Part::Join(Join::Series, [first, second]) => odds(first).times(odds(second)),
+                Part::Join(Join::Parallel, [first, second]) => odds(first).plus(odds(second)),
             });
         }
         for (core, parts) in outline.cores.iter_mut().zip(&outline.edge_parts) {
