@@ -48,7 +48,7 @@ pub enum Error {
         /// What the system said.
         source: io::Error,
     },
-    /// The spare residue contradicts the others, so at least one of them is wrong.
+    /// A result contradicts its check, such as a spare residue, so one of the two is wrong.
     #[error("the count failed its own check, which points to faulty memory or a bug")]
     Mismatch,
 }

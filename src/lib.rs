@@ -40,4 +40,4 @@ pub use input::{
 pub use model::{Cell, Length, Maze, Move, Moves, Path, Question};
 pub use num_bigint::BigUint;
 pub use resources::Progress;
-pub use solver::{Heatmap, Paths, Share, Solver};
+pub use solver::{Heatmap, Paths, RoundedHeatmap, Share, Solver};

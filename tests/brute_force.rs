@@ -138,10 +138,14 @@ fn lengths() {
 fn heatmaps() {
     for_cases(4500..6000, |case, solver, seed| {
         let (heatmap, cols) = (solver.heatmap().unwrap(), case.maze.cols());
+        let rounded = solver.rounded_heatmap().unwrap();
+        assert_eq!(*rounded.count(), case.paths.len().into(), "seed {seed}");
         for cell in (0..case.maze.rows() * cols).map(|index| Cell::new(index / cols, index % cols))
         {
             let through = case.paths.iter().filter(|path| path.1.contains(&cell)).count();
             assert_eq!(*heatmap.through(cell), through.into(), "seed {seed}, cell {cell}");
+            let error = rounded.share(cell) * case.paths.len() as f64 - through as f64;
+            assert!(error.abs() <= 1e-6 * through as f64, "seed {seed}, cell {cell}");
         }
     });
 }

@@ -1,5 +1,6 @@
 //! What a slot may hold, and the simplest such thing: a residue.
 
+use super::cost::Cost;
 use crate::census::{Measure, Tally};
 
 /// A way to stand for a set of paths. Lengths are counted in detours.
@@ -31,6 +32,18 @@ pub(super) trait Arithmetic: Sums {
 
     /// The memory that a value owns, if it has so many lengths with counts of so many bits.
     fn heap_bytes(&self, lengths: f64, bits: f64) -> f64;
+}
+
+/// Sets of paths that can be put end to end, each path of one with each of the other.
+pub(super) trait Products: Arithmetic {
+    /// A number of paths, whatever their lengths. The default is none.
+    type Count: Clone + Default;
+
+    /// Adds to `sum` the paths of a product, or those with so many `detours` if values tell.
+    fn add_product(&self, sum: &mut Self::Count, factors: [&Self::Value; 2], detours: usize);
+
+    /// What it takes to hold a count of so many bits, and to add one product of numbers to it.
+    fn count_cost(&self, bits: f64) -> Cost;
 }
 
 /// Residues from 1 to the modulus, which leaves 0 to say that there is no path at all.

@@ -1,7 +1,5 @@
 //! What a pass will take, and how far it has come.
 
-use num_bigint::BigUint;
-
 use crate::error::Result;
 use crate::model::Maze;
 use crate::resources::Resources;
@@ -28,8 +26,8 @@ impl Cost {
 }
 
 /// The maze, and a zero for each of its cells.
-pub(super) fn heatmap_bytes(maze: &Maze) -> f64 {
-    Cost::of_holding(maze, maze.area() * size_of::<BigUint>()).bytes
+pub(super) fn heatmap_bytes<Count>(maze: &Maze) -> f64 {
+    Cost::of_holding(maze, maze.area() * size_of::<Count>()).bytes
 }
 
 /// Turns steps of work into progress, and reports it now and then.

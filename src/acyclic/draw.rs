@@ -2,12 +2,12 @@
 
 use std::iter::repeat_n;
 
-use super::arithmetic::Sums;
 use super::cost::Cost;
 use super::job::Job;
 use super::pass::Pass;
 use super::program::{Graph, Step};
 use super::trails::{Ticket, trail_bytes};
+use super::weighing::Weighing;
 use crate::census::{Bias, Lot, Lottery, Odds, Round, Urn, Workload};
 use crate::error::Result;
 use crate::model::Path;
@@ -21,27 +21,6 @@ const MOVES: usize = 2;
 pub(super) struct Paths<'a> {
     pub(super) job: Job<'a>,
     pub(super) graph: &'a dyn Graph,
-}
-
-struct Weighing {
-    per_detour: Odds,
-}
-
-impl Sums for Weighing {
-    type Value = Odds;
-
-    fn one(&self) -> Odds {
-        Odds::ONE
-    }
-
-    #[inline(always)]
-    fn add(&self, sum: &mut Odds, more: &Odds) {
-        *sum = sum.plus(*more);
-    }
-
-    fn detour(&self, odds: &mut Odds) {
-        *odds = odds.times(self.per_detour);
-    }
 }
 
 impl Ticket<Weighing> for Lot<'_> {

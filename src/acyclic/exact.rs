@@ -6,8 +6,9 @@
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use num_bigint::BigUint;
 
-use super::arithmetic::{Arithmetic, Sums};
-use crate::census::Tally;
+use super::arithmetic::{Arithmetic, Products, Sums};
+use super::cost::Cost;
+use crate::census::{Tally, product_seconds};
 
 const LIMB_BITS: usize = 52;
 const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
@@ -57,6 +58,23 @@ impl Number {
         self.blocks.reserve_exact(blocks.len());
         self.blocks.extend_from_slice(blocks);
     }
+
+    fn count(&self) -> BigUint {
+        let limbs: &[u64] = cast_slice(&self.blocks);
+        let mut digits = Vec::with_capacity(2 * limbs.len() + 2);
+        let (mut pending, mut shift) = (0_u128, 0);
+        for &limb in limbs {
+            pending += u128::from(limb) << shift;
+            shift += LIMB_BITS;
+            while shift >= 32 {
+                digits.push(pending as u32);
+                pending >>= 32;
+                shift -= 32;
+            }
+        }
+        digits.extend([pending as u32, (pending >> 32) as u32]);
+        BigUint::new(digits)
+    }
 }
 
 impl Sums for Exact {
@@ -88,23 +106,25 @@ impl Sums for Exact {
 
 impl Arithmetic for Exact {
     fn tally(&self, value: &Number) -> Tally {
-        let limbs: &[u64] = cast_slice(&value.blocks);
-        let mut digits = Vec::with_capacity(2 * limbs.len() + 2);
-        let (mut pending, mut shift) = (0_u128, 0);
-        for &limb in limbs {
-            pending += u128::from(limb) << shift;
-            shift += LIMB_BITS;
-            while shift >= 32 {
-                digits.push(pending as u32);
-                pending >>= 32;
-                shift -= 32;
-            }
-        }
-        digits.extend([pending as u32, (pending >> 32) as u32]);
-        Tally::from_iter([(0, BigUint::new(digits))])
+        Tally::from_iter([(0, value.count())])
     }
 
     fn heap_bytes(&self, _lengths: f64, bits: f64) -> f64 {
         bits * (8.0 / LIMB_BITS as f64) + size_of::<Block>() as f64 + ALLOCATION_BYTES
+    }
+}
+
+impl Products for Exact {
+    type Count = BigUint;
+
+    fn add_product(&self, sum: &mut BigUint, [one, other]: [&Number; 2], _detours: usize) {
+        if !one.blocks.is_empty() && !other.blocks.is_empty() {
+            *sum += one.count() * other.count();
+        }
+    }
+
+    fn count_cost(&self, bits: f64) -> Cost {
+        let factor = self.heap_bytes(1.0, bits) / 2.0;
+        Cost { seconds: product_seconds([factor; 2]), bytes: bits / 8.0 + ALLOCATION_BYTES }
     }
 }

@@ -31,6 +31,10 @@ impl Size {
             + (self.mantissa.to_bits() >> 52).saturating_sub(1022) as f64
     }
 
+    pub(super) fn lengths(&self) -> f64 {
+        self.detours.map_or(1, |(fewest, most)| most - fewest + 1) as f64
+    }
+
     fn mantissa_at(&self, exponent: u32) -> f64 {
         self.mantissa * [1.0, 1.0 / RADIX, 0.0][(exponent - self.exponent).min(2) as usize]
     }
@@ -56,9 +60,8 @@ impl<A: Arithmetic> Sums for Gauge<'_, A> {
         (sum.mantissa, sum.exponent) =
             if mantissa < RADIX { (mantissa, exponent) } else { (mantissa / RADIX, exponent + 1) };
         let ours = sum.detours.unwrap_or(theirs);
-        let (fewest, most) = (ours.0.min(theirs.0), ours.1.max(theirs.1));
-        sum.detours = Some((fewest, most));
-        let bytes = self.0.heap_bytes((most - fewest + 1) as f64, sum.bits());
+        sum.detours = Some((ours.0.min(theirs.0), ours.1.max(theirs.1)));
+        let bytes = self.0.heap_bytes(sum.lengths(), sum.bits());
         sum.held = sum.held.max(bytes);
         sum.traffic += bytes;
     }

@@ -1,7 +1,5 @@
 //! What a pass is asked, and what it may use.
 
-use num_bigint::BigUint;
-
 use super::cost;
 use crate::census::Measure;
 use crate::error::Result;
@@ -18,8 +16,8 @@ pub(super) struct Job<'a> {
 
 impl Job<'_> {
     /// A heat map with no path.
-    pub(super) fn cold_cells(&self) -> Result<Vec<BigUint>> {
-        self.resources.afford(cost::heatmap_bytes(self.maze))?;
-        Ok(vec![BigUint::ZERO; self.maze.area()])
+    pub(super) fn cold_cells<Count: Clone + Default>(&self) -> Result<Vec<Count>> {
+        self.resources.afford(cost::heatmap_bytes::<Count>(self.maze))?;
+        Ok(vec![Count::default(); self.maze.area()])
     }
 }

@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
-use super::arithmetic::{Arithmetic, Sums};
+use super::arithmetic::{Arithmetic, Products, Sums};
+use super::cost::Cost;
 use super::exact::ALLOCATION_BYTES;
 use crate::census::{Measure, Tally};
 
@@ -66,6 +67,20 @@ impl<A: Arithmetic> Arithmetic for Best<A> {
     }
 }
 
+impl<A: Products> Products for Best<A> {
+    type Count = A::Count;
+
+    fn add_product(&self, sum: &mut A::Count, [one, other]: [&Self::Value; 2], detours: usize) {
+        if one.0.zip(other.0).is_some_and(|(one, other)| one + other == detours) {
+            self.numbers.add_product(sum, [&one.1, &other.1], 0);
+        }
+    }
+
+    fn count_cost(&self, bits: f64) -> Cost {
+        self.numbers.count_cost(bits)
+    }
+}
+
 /// A count for every number of detours up to the `most`.
 pub(super) struct ByLength<A> {
     pub(super) numbers: A,
@@ -124,5 +139,22 @@ impl<A: Arithmetic> Arithmetic for ByLength<A> {
     fn heap_bytes(&self, lengths: f64, bits: f64) -> f64 {
         let each = size_of::<A::Value>() as f64 + self.numbers.heap_bytes(1.0, bits);
         lengths * each + ALLOCATION_BYTES
+    }
+}
+
+impl<A: Products> Products for ByLength<A> {
+    type Count = A::Count;
+
+    fn add_product(&self, sum: &mut A::Count, [one, other]: [&Self::Value; 2], detours: usize) {
+        let Some(spare) = detours.checked_sub(one.fewest + other.fewest) else { return };
+        for (place, ours) in one.counts.iter().enumerate().take(spare + 1) {
+            if let Some(theirs) = other.counts.get(spare - place) {
+                self.numbers.add_product(sum, [ours, theirs], 0);
+            }
+        }
+    }
+
+    fn count_cost(&self, bits: f64) -> Cost {
+        self.numbers.count_cost(bits)
     }
 }

@@ -14,8 +14,8 @@
 //! ```
 //!
 //! A [`Graph`] spells each stage out as a program of additions, and knows nothing of numbers. An
-//! [`Arithmetic`] says what is added: long integers or residues, either of them perhaps by length.
-//! A [`Pass`] runs the one over the other, in either direction. For a [`draw`], it adds odds.
+//! [`arithmetic`] says what is added: long integers, residues or odds, any of them perhaps by
+//! length. A [`Pass`] runs the one over the other, in either direction.
 
 mod arithmetic;
 mod cost;
@@ -34,6 +34,7 @@ mod rewind;
 #[cfg(test)]
 mod tests;
 mod trails;
+mod weighing;
 
 use std::ops::RangeInclusive;
 
@@ -41,11 +42,12 @@ use num_bigint::BigUint;
 
 pub(crate) use detours::Detours;
 
-use crate::census::{Census, Forecast, Measure, Rank, Tally, Urn};
+use crate::census::{Census, Forecast, Measure, Odds, Rank, Tally, Urn};
 use crate::error::{Error, Result};
 use crate::model::{Length, Maze, Moves, Path, Question};
 use crate::resources::{PROCESS_BYTES, Resources};
-use arithmetic::{Arithmetic, Modulo};
+use arithmetic::Modulo;
+use cost::Cost;
 use exact::Exact;
 use job::Job;
 use layers::Layers;
@@ -53,6 +55,31 @@ use lengths::{Best, ByLength};
 use lines::Lines;
 use pass::Pass;
 use program::Graph;
+use weighing::Weighing;
+
+/// Runs `$body` with a `$pass` that counts with `$numbers`; `None` if it is plain that there is no
+/// path.
+macro_rules! with_pass {
+    ($census:expr, $numbers:expr, |$pass:ident| $body:expr) => {
+        $census.with_graph(|graph| {
+            let (job, numbers) = ($census.job, $numbers);
+            match graph.shape().by_detours(job.measure) {
+                Measure::Count => {
+                    let $pass = Pass::new(job, graph, numbers);
+                    $body
+                }
+                Measure::UpTo(most) => {
+                    let $pass = Pass::new(job, graph, ByLength { numbers, most });
+                    $body
+                }
+                measure => {
+                    let $pass = Pass::new(job, graph, Best { numbers, measure });
+                    $body
+                }
+            }
+        })
+    };
+}
 
 /// The census of a question to which [`Acyclic::applies`], or that has [`Detours`].
 pub(crate) struct Acyclic<'a> {
@@ -93,27 +120,10 @@ impl<'a> Acyclic<'a> {
         self.with_graph(|graph| ask(&mut draw::Paths { job: self.job, graph }))
     }
 
-    /// Asks a pass that counts with `numbers`.
-    fn ask<R>(
-        &self,
-        numbers: impl Arithmetic,
-        ask: impl FnOnce(&dyn Census) -> Result<R>,
-    ) -> Result<Option<R>> {
-        self.with_graph(|graph| {
-            let shape = graph.shape();
-            let detours = match self.job.measure {
-                _ if shape.detours == 0 => Measure::Count,
-                Measure::UpTo(most) => {
-                    Measure::UpTo(shape.detours.min((most - shape.distance) / 2))
-                }
-                measure => measure,
-            };
-            match detours {
-                Measure::Count => ask(&Pass::new(self.job, graph, numbers)),
-                Measure::UpTo(most) => ask(&Pass::new(self.job, graph, ByLength { numbers, most })),
-                measure => ask(&Pass::new(self.job, graph, Best { numbers, measure })),
-            }
-        })
+    /// As [`Census::heat`], rounded up.
+    pub(crate) fn odds_of_cells(&self, lengths: RangeInclusive<usize>) -> Result<Vec<Odds>> {
+        with_pass!(self, Weighing::EVEN, |pass| pass.heat(lengths))?
+            .map_or_else(|| self.job.cold_cells(), Ok)
     }
 
     /// `None` if it is plain that there is no path.
@@ -121,14 +131,6 @@ impl<'a> Acyclic<'a> {
         let own = if self.detours.is_some() { None } else { self.graph()? };
         let graph = self.detours.map(|detours| detours as &dyn Graph).or(own.as_deref());
         graph.filter(|it| it.shape().distance <= self.job.measure.most()).map(ask).transpose()
-    }
-
-    /// As `ask`, with the shortest numbers that will do for the total.
-    fn ask_of_total<R>(&self, ask: impl FnOnce(&dyn Census) -> Result<R>) -> Result<Option<R>> {
-        match self.modulo {
-            Some(modulo) => self.ask(modulo, ask),
-            None => self.ask(Exact, ask),
-        }
     }
 
     fn graph(&self) -> Result<Option<Box<dyn Graph + 'a>>> {
@@ -145,24 +147,33 @@ impl<'a> Acyclic<'a> {
 
 impl Census for Acyclic<'_> {
     fn total(&self) -> Result<Tally> {
-        Ok(self.ask_of_total(|pass| pass.total())?.unwrap_or_default())
+        let total = match self.modulo {
+            Some(modulo) => with_pass!(self, modulo, |pass| pass.total()),
+            None => with_pass!(self, Exact, |pass| pass.total()),
+        };
+        Ok(total?.unwrap_or_default())
     }
 
     fn heat(&self, lengths: RangeInclusive<usize>) -> Result<Vec<BigUint>> {
-        self.ask(Exact, |pass| pass.heat(lengths))?.map_or_else(|| self.job.cold_cells(), Ok)
+        with_pass!(self, Exact, |pass| pass.heat(lengths))?
+            .map_or_else(|| self.job.cold_cells(), Ok)
     }
 
     fn pick(&self, ranks: Vec<Rank>) -> Result<Vec<Path>> {
-        Ok(self.ask(Exact, |pass| pass.pick(ranks))?.unwrap_or_default())
+        Ok(with_pass!(self, Exact, |pass| pass.pick(ranks))?.unwrap_or_default())
     }
 
     fn forecast(&self) -> Result<Forecast> {
         let search = if self.job.question.moves == Moves::ALL {
             layers::search_cost(self.job.maze)
         } else {
-            cost::Cost::of_holding(self.job.maze, 0)
+            Cost::of_holding(self.job.maze, 0)
         };
-        let (seconds, bytes) = match self.ask_of_total(|pass| pass.forecast()) {
+        let pass = match self.modulo {
+            Some(modulo) => with_pass!(self, modulo, |pass| pass.rehearse()),
+            None => with_pass!(self, Exact, |pass| pass.rehearse()),
+        };
+        let (seconds, bytes) = match pass {
             Ok(Some(pass)) => (pass.seconds, pass.bytes),
             Ok(None) => (0.0, search.bytes),
             Err(Error::OverBudget { needed, .. }) => (0.0, needed),

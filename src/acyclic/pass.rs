@@ -1,17 +1,14 @@
 //! One arithmetic run over one graph: the total from both ends, and what it costs.
 
-use std::ops::{Range, RangeInclusive};
-
-use num_bigint::BigUint;
+use std::ops::Range;
 
 use super::arithmetic::{Arithmetic, Sums};
 use super::cost::{Cost, Meter};
 use super::gauge::{Gauge, Size};
 use super::job::Job;
 use super::program::{Direction, Graph, Program, Shape, Step, run};
-use crate::census::{Census, Forecast, Measure, Rank, Tally, product_seconds};
+use crate::census::{Measure, Tally, product_seconds};
 use crate::error::Result;
-use crate::model::Path;
 
 const SECONDS_PER_STEP: f64 = 6e-9;
 const SECONDS_PER_BYTE: f64 = 4e-11;
@@ -144,9 +141,13 @@ impl<A: Arithmetic> Pass<'_, A> {
         self.total_cost(work, largest)
     }
 
-    fn rehearse(&self) -> Result<Cost> {
-        // Values without a heap do not grow, so the bound is all there is to know.
-        if self.arithmetic.heap_bytes(1.0, 1.0) == 0.0 {
+    /// If not, a rehearsal would tell nothing.
+    pub(super) fn values_grow(&self) -> bool {
+        self.arithmetic.heap_bytes(1.0, 1.0) > 0.0
+    }
+
+    pub(super) fn rehearse(&self) -> Result<Cost> {
+        if !self.values_grow() {
             return Ok(self.bound());
         }
         self.job.resources.afford(self.fixed_bytes::<Size>(2))?;
@@ -157,10 +158,8 @@ impl<A: Arithmetic> Pass<'_, A> {
         let largest = halves.iter().flatten().fold(0.0, |largest, size| size.held.max(largest));
         Ok(self.total_cost(work, largest))
     }
-}
 
-impl<A: Arithmetic> Census for Pass<'_, A> {
-    fn total(&self) -> Result<Tally> {
+    pub(super) fn total(&self) -> Result<Tally> {
         let mut cost = self.bound();
         if cost.seconds > BRIEF_SECONDS || !self.job.resources.fits(cost.bytes) {
             cost = self.rehearse()?;
@@ -169,18 +168,5 @@ impl<A: Arithmetic> Census for Pass<'_, A> {
         let halves = self.halves(&self.arithmetic, cost.seconds)?;
         let total = self.join(&halves[0], &halves[1])?;
         Ok(total.terms().iter().map(|term| (self.length(term.0), term.1.clone())).collect())
-    }
-
-    fn heat(&self, lengths: RangeInclusive<usize>) -> Result<Vec<BigUint>> {
-        self.paths_through_cells(lengths)
-    }
-
-    fn pick(&self, ranks: Vec<Rank>) -> Result<Vec<Path>> {
-        self.paths_of_ranks(ranks)
-    }
-
-    fn forecast(&self) -> Result<Forecast> {
-        let Cost { seconds, bytes } = self.rehearse()?;
-        Ok(Forecast { seconds, bytes, ..Forecast::default() })
     }
 }

@@ -6,6 +6,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::arithmetic::Sums;
+use crate::census::Measure;
 use crate::model::Maze;
 
 pub(super) trait Graph: Sync {
@@ -37,6 +38,15 @@ pub(super) struct Shape {
 impl Shape {
     pub(super) fn most_moves(self, maze: &Maze) -> usize {
         (self.distance + 2 * self.detours).min(maze.area())
+    }
+
+    /// What values must remember of detours, for a `measure` of moves that keeps some path.
+    pub(super) fn by_detours(self, measure: Measure) -> Measure {
+        match measure {
+            _ if self.detours == 0 => Measure::Count,
+            Measure::UpTo(most) => Measure::UpTo(self.detours.min((most - self.distance) / 2)),
+            measure => measure,
+        }
     }
 }
 

@@ -22,8 +22,10 @@ impl<A: Arithmetic> Pass<'_, A> {
         let (resources, gauge) = (self.job.resources, Gauge(&self.arithmetic));
         resources.afford(self.fixed_bytes::<Size>(1))?;
         let mut sizes = self.start(&gauge, Forward);
-        let stages = self.shape.stages;
-        self.flow(&gauge, 0..stages, Forward, &mut sizes, &mut Meter::new(resources, 0.0))?;
+        if self.values_grow() {
+            let meter = &mut Meter::new(resources, 0.0);
+            self.flow(&gauge, 0..self.shape.stages, Forward, &mut sizes, meter)?;
+        }
         let (pass, results) = (self.cost_of(sizes.iter()), results(&sizes[self.shape.ends[1]]));
         let sets = self.sets_to_rewind();
         let bytes = self.fixed_bytes::<A::Value>(sets) + sets as f64 * pass.bytes + results.bytes;

@@ -76,7 +76,7 @@ impl<A: Sums> Pass<'_, A> {
 }
 
 impl<A: Arithmetic> Pass<'_, A> {
-    pub(super) fn paths_of_ranks(&self, ranks: Vec<Rank>) -> Result<Vec<Path>> {
+    pub(super) fn pick(&self, ranks: Vec<Rank>) -> Result<Vec<Path>> {
         let mut meter = self.prepare(|total| {
             let most_moves = self.shape.most_moves(self.job.maze);
             let bytes = trail_bytes::<Rank>(most_moves) + total.bits() / 8.0;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 
-use super::{Odds, Rank, Tally, bits_of_length};
+use super::{CoreRound, Lottery, Odds, Rank, Tally, bits_of_length};
 use crate::error::Result;
 use crate::model::Cell;
 
@@ -26,13 +26,18 @@ impl Core {
         self.vertices[self.ends[0] as usize].cell
     }
 
+    /// Every path uses just one of these, so their derivatives give the total without a count.
+    pub(crate) fn first_edges(&self) -> impl Iterator<Item = usize> {
+        self.vertices[self.ends[0] as usize].edges.iter().map(|&edge| edge as usize)
+    }
+
     /// The ways of an edge. The numbers after the edges' are the vertices' tolls, which have one.
     pub(crate) fn weight(&self, number: usize) -> &Tally {
         static ONE: LazyLock<Tally> = LazyLock::new(Tally::one);
         self.edges.get(number).map_or(&ONE, |edge| &edge.ways)
     }
 
-    /// The same for a draw.
+    /// The same as odds.
     pub(crate) fn odds(&self, number: usize) -> Odds {
         self.edges.get(number).map_or(Odds::ONE, |edge| edge.odds)
     }
@@ -99,7 +104,7 @@ pub(crate) struct Edge {
     pub(crate) vertices: [u32; 2],
     /// The ways from one vertex to the other through the cells that the edge stands for.
     pub(crate) ways: Tally,
-    /// Those of all its ways in a draw, and otherwise one.
+    /// Those of all its ways once it is weighed, and until then one.
     pub(crate) odds: Odds,
     /// Whether it is one move between neighbours, and so hides no cell.
     pub(crate) is_one_move: bool,
@@ -155,6 +160,15 @@ pub(crate) type Unfold<'a> = &'a (dyn Fn(usize, Vec<EdgeRanks>) -> Result<Vec<Tr
 pub(crate) enum Sequel {
     Completions,
     Pick,
+}
+
+/// Answers for cores by the odds of their edges.
+pub(crate) trait CoreOdds: Sync {
+    /// Each core's, from the stream with its index. `None` if any has no path.
+    fn draw(&self, cores: &[Core], lottery: &Lottery) -> Result<Option<Vec<CoreRound>>>;
+
+    /// For each core and each of its edges, the odds of the paths that use it, over its own.
+    fn odds_of_rests(&self, cores: &[Core]) -> Result<Vec<Vec<Odds>>>;
 }
 
 /// Answers for cores what a [`super::Census`] answers for mazes, under the same measure.

@@ -14,8 +14,8 @@ use std::ops::RangeInclusive;
 use num_bigint::BigUint;
 
 pub(crate) use self::core::{
-    Completions, Core, CoreCensus, Derivatives, Edge, EdgeRanks, Route, Sequel, Trail, Unfold,
-    Vertex,
+    Completions, Core, CoreCensus, CoreOdds, Derivatives, Edge, EdgeRanks, Route, Sequel, Trail,
+    Unfold, Vertex,
 };
 pub(crate) use effort::{
     ANY_SMALL_MODULUS, SECONDS_PER_NUMBER, TRIMMED_SPAN, bits_of_length, product_seconds,
@@ -25,7 +25,7 @@ pub(crate) use lottery::{Lot, Lottery};
 pub(crate) use odds::{Exact, Odds};
 pub(crate) use reach::{Leeway, Reach};
 pub(crate) use tally::{Measure, Rank, Tally};
-pub(crate) use urn::{Bias, CoreRound, CoreUrn, Draw, Round, Urn, Workload};
+pub(crate) use urn::{Bias, CoreRound, Draw, Round, Urn, Workload};
 
 use crate::error::Result;
 use crate::model::Path;

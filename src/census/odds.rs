@@ -1,5 +1,6 @@
-//! Floating-point weights for random draws, which stay one size however many paths they stand for.
+//! Floating-point weights for draws and pictures, which stay one size however many paths they stand for.
 
+use num_bigint::BigUint;
 use num_traits::float::FloatCore;
 
 /// A weight that is never below the true one, since sums and products round up. A
@@ -24,6 +25,23 @@ impl Odds {
             mantissa: (mantissa as u32) << (Self::BITS - digits),
             exponent: (Self::ONE.exponent + digits - 1).wrapping_add_signed(exponent.into()),
         }
+    }
+
+    pub(crate) fn power_of_two(power: i32) -> Self {
+        Self { exponent: Self::ONE.exponent.wrapping_add_signed(power), ..Self::ONE }
+    }
+
+    pub(crate) fn whole_part(self) -> BigUint {
+        let Some(places) = self.exponent.checked_sub(Self::ONE.exponent) else {
+            return BigUint::ZERO;
+        };
+        BigUint::from(self.mantissa) << places >> (Self::BITS - 1)
+    }
+
+    /// Its ratio to odds that are not zero, or 2⁻¹⁰⁰⁰ where that is less but for zero.
+    pub(crate) fn over(self, whole: Self) -> f64 {
+        let places = (i64::from(self.exponent) - i64::from(whole.exponent)).clamp(-1000, 1000);
+        f64::from(self.mantissa) / f64::from(whole.mantissa) * 2_f64.powi(places as i32)
     }
 
     pub(crate) fn is_zero(self) -> bool {
@@ -95,6 +113,17 @@ impl Exact {
         let places = |places: i64| places.clamp(0, u64::BITS.into()) as u32;
         let above = self.exponent - exponent;
         self.mantissa.unbounded_shl(places(above)).unbounded_shr(places(-above)) as u32
+    }
+}
+
+impl From<&BigUint> for Odds {
+    fn from(count: &BigUint) -> Self {
+        let Some(places) = count.bits().checked_sub(1) else { return Self::default() };
+        let dropped = count.bits().saturating_sub(Self::BITS.into());
+        let leading = u32::try_from(count >> dropped).expect("it has no more bits than a mantissa");
+        let is_rounded = count.trailing_zeros() < Some(dropped);
+        let mantissa = (leading << (Self::BITS - leading.bit_width())) + u32::from(is_rounded);
+        Self::carrying(mantissa, Self::ONE.exponent + places as u32)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Core, Lot, Lottery, Odds, Route};
+use super::{Lot, Lottery, Odds, Route};
 use crate::error::Result;
 use crate::model::Path;
 
@@ -16,12 +16,6 @@ pub(crate) trait Urn {
 
     /// `None` if there is no path. So many bytes are `held` besides.
     fn draw(&mut self, bias: &Bias, lottery: &Lottery, held: f64) -> Result<Option<Round>>;
-}
-
-/// The same for cores, by the odds of their edges.
-pub(crate) trait CoreUrn: Sync {
-    /// Each core's, from the stream with its index. `None` if any has no path.
-    fn draw(&self, cores: &[Core], lottery: &Lottery) -> Result<Option<Vec<CoreRound>>>;
 }
 
 /// A path is drawn with the odds `per_move` to the power of its length, so all paths of one length

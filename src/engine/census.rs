@@ -9,7 +9,7 @@ use super::numbers::Wanted;
 use super::tables::Goal;
 use super::{Engine, cost};
 use crate::census::{
-    Completions, Core, CoreCensus, CoreRound, CoreUrn, Derivatives, Forecast, Lottery, Rank,
+    Completions, Core, CoreCensus, CoreOdds, CoreRound, Derivatives, Forecast, Lottery, Odds, Rank,
     Sequel, Tally, Trail, Unfold,
 };
 use crate::error::{Error, Result};
@@ -128,7 +128,7 @@ impl CoreCensus for Engine<'_> {
     }
 }
 
-impl CoreUrn for Engine<'_> {
+impl CoreOdds for Engine<'_> {
     fn draw(&self, cores: &[Core], lottery: &Lottery) -> Result<Option<Vec<CoreRound>>> {
         let paths = lottery.draws();
         let rounds = self.run(cores, Goal::Draw { paths }, &[], |core, job| {
@@ -148,6 +148,14 @@ impl CoreUrn for Engine<'_> {
             })
         })?;
         Ok(rounds.into_iter().map(|round| round.filter(|it| !it.routes.is_empty())).collect())
+    }
+
+    fn odds_of_rests(&self, cores: &[Core]) -> Result<Vec<Vec<Odds>>> {
+        let all = self.run(cores, Goal::Odds, &[], |_, job| {
+            let digits = self.preparer.task(job).derivatives(&job.passes)?;
+            Ok(digits[..job.core.edges.len()].iter().map(|it| Odds::from(it[0])).collect())
+        })?;
+        Ok(all.into_iter().map(|it| it.expect("only counts by length go without a job")).collect())
     }
 }
 

@@ -91,7 +91,7 @@ impl<'a> Preparer<'a> {
         let (graph, plan) = self.plan(core, goal)?;
         let schedule = self.schedule(&graph, &plan, goal)?;
         let coding = match self.measure {
-            _ if let Goal::Draw { .. } = goal => Coding::of_odds(),
+            _ if let Goal::Draw { .. } | Goal::Odds = goal => Coding::of_odds(),
             Measure::UpTo(_) => {
                 drop(graph);
                 return self.job_by_length((core, schedule), goal, wanted);
@@ -187,7 +187,9 @@ impl<'a> Preparer<'a> {
             (_, Goal::Derivatives, _) => Tariff::of_fixed(primes as f64),
             (_, Goal::Guide { .. }, _) => Tariff::of_fixed(1.0),
             (_, Goal::Pick { .. }, _) => Tariff::of_picks(),
-            (_, Goal::Draw { .. }, _) => Tariff::of_fixed(cost::LANES_LIKE_ODDS as f64),
+            (_, Goal::Draw { .. } | Goal::Odds, _) => {
+                Tariff::of_fixed(cost::LANES_LIKE_ODDS as f64)
+            }
         };
         let tariff = if self.measure.is_best() { tariff.times(lanes) } else { tariff };
         if goal == Goal::Total { tariff } else { tariff.with_a_pass_back() }
@@ -215,13 +217,14 @@ impl<'a> Preparer<'a> {
             (Goal::Total, _) => Purpose::Lengths,
             (Goal::Derivatives, Measure::Count) => Purpose::Heat,
             (Goal::Derivatives, _) => Purpose::Derivatives,
+            (Goal::Odds, _) => Purpose::Odds,
             (Goal::Completions, _) => Purpose::Completions,
             (Goal::Guide { .. }, _) => Purpose::Guide,
             (Goal::Pick { .. }, _) => Purpose::Pick,
             (Goal::Draw { .. }, _) => Purpose::Draw,
         };
         let schedule = Schedule::new(graph, plan, purpose, self.lanes_per_residue(graph.core));
-        if !matches!(goal, Goal::Total | Goal::Draw { .. }) {
+        if !matches!(goal, Goal::Total | Goal::Draw { .. } | Goal::Odds) {
             let least = Coding::new(Measure::Count, schedule.closing.bits, &[]);
             self.workshop
                 .resources

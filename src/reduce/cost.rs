@@ -154,6 +154,12 @@ impl Cost {
         self.total_bytes() + self.all_parts_bytes + derivatives + cells + counts
     }
 
+    pub(super) fn odds_bytes(&self) -> f64 {
+        let odds = (self.area + self.parts + self.core_terms) * size_of::<Odds>() as f64;
+        let pending = (self.core_terms + self.depth) * 2.0 * size_of::<(PartId, Odds)>() as f64;
+        self.peak_bytes.max(self.held_bytes + odds + pending)
+    }
+
     pub(super) fn pick_bytes(&self, paths: usize) -> f64 {
         let each = self.path_bytes(self.parts) + 2.0 * Size::count_bytes(self.total.bits);
         self.total_bytes() + self.all_parts_bytes + self.corridors_bytes() + paths as f64 * each

@@ -2,7 +2,7 @@
 
 use super::corridors::Corridors;
 use super::{Join, Leaf, Part, PartId, Pulse, Reduction};
-use crate::census::{Bias, CoreRound, CoreUrn, Lot, Lottery, Odds, Round, Trail, Urn, Workload};
+use crate::census::{Bias, CoreOdds, CoreRound, Lot, Lottery, Odds, Round, Trail, Urn, Workload};
 use crate::error::Result;
 use crate::resources::PROCESS_BYTES;
 
@@ -17,40 +17,16 @@ const DRAWS_PER_BIT: f64 = 2.4e-3;
 
 struct Reduced<'r, 'a> {
     reduction: Reduction<'a>,
-    engine: &'r dyn CoreUrn,
+    engine: &'r dyn CoreOdds,
     corridors: Corridors,
 }
 
 impl<'a> Reduction<'a> {
-    pub(crate) fn urn(self, engine: &dyn CoreUrn) -> Result<impl Urn> {
+    pub(crate) fn urn(self, engine: &dyn CoreOdds) -> Result<impl Urn> {
         self.resources.afford(self.cost.draw_bytes(0))?;
         let pulse = &mut Pulse::new(&self.resources);
         let corridors = Corridors::new(&self.grid, &self.outline.parts, pulse)?;
         Ok(Reduced { reduction: self, engine, corridors })
-    }
-
-    /// The odds of every part, which the cores' edges also get. No path can avoid a core, so any
-    /// odds will do for that.
-    fn weigh(&mut self, per_move: Odds) -> Result<Vec<Odds>> {
-        let (outline, pulse) = (&mut self.outline, &mut Pulse::new(&self.resources));
-        let mut all = Vec::<Odds>::with_capacity(outline.parts.len());
-        for part in 0..outline.parts.len() as PartId {
-            let odds = |part: PartId| all[part as usize];
-            all.push(match outline.parts.get(part) {
-                Part::Leaf(Leaf::Corridor(corridor)) => {
-                    pulse.beat(corridor.moves as usize)?;
-                    per_move.power(corridor.moves as usize)
-                }
-                Part::Leaf(Leaf::Core(_)) => Odds::ONE,
-                Part::Leaf(Leaf::Impasse) => Odds::default(),
-                Part::Join(Join::Series, [first, second]) => odds(first).times(odds(second)),
-                Part::Join(Join::Parallel, [first, second]) => odds(first).plus(odds(second)),
-            });
-        }
-        for (core, parts) in outline.cores.iter_mut().zip(&outline.edge_parts) {
-            core.edges.iter_mut().zip(parts).for_each(|(edge, &it)| edge.odds = all[it as usize]);
-        }
-        Ok(all)
     }
 }
 
@@ -68,8 +44,11 @@ impl Urn for Reduced<'_, '_> {
             (lottery.draws(), held + self.reduction.cost.draw_bytes(lottery.draws()));
         self.reduction.resources.afford(bytes)?;
         self.reduction.resources.hold(PROCESS_BYTES + bytes);
-        let odds =
-            &self.reduction.resources.clone().prelude(|| self.reduction.weigh(bias.per_move))?;
+        let odds = &self
+            .reduction
+            .resources
+            .clone()
+            .prelude(|| self.reduction.weigh_edges(bias.per_move))?;
         let Self { reduction: reduction @ Reduction { outline, resources, .. }, corridors, .. } =
             &*self;
         if reduction.is_impasse() {

@@ -123,10 +123,9 @@ impl<'r> Flow<'r> {
     }
 }
 
-/// Every path uses just one edge at an end, so the derivatives give the total without a count.
 fn total_of(core: &Core, derivatives: &Derivatives, measure: Measure) -> Tally {
     let mut total = Tally::default();
-    for edge in core.vertices[core.ends[0] as usize].edges.iter().map(|&edge| edge as usize) {
+    for edge in core.first_edges() {
         let rest = derivatives.edges[edge].as_ref().expect("an end has no bypass");
         measure.add(&mut total, &measure.product(rest, &core.edges[edge].ways));
     }

@@ -18,7 +18,7 @@
 //!
 //! The parts then form one tree of sums and products, with corridors and cores for leaves. A total
 //! flows up that tree; [`heat`], the ranks of [`pick`], a [`draw`] and the [`first`] path flow down
-//! it.
+//! it. [`odds`] do both.
 
 mod blocks;
 mod census;
@@ -31,6 +31,7 @@ mod graph;
 mod grid;
 mod heat;
 mod merge;
+mod odds;
 mod parts;
 mod pick;
 mod pulse;

@@ -90,6 +90,15 @@ impl<'a> Solver<'a> {
         self.with_progress(|progress| Progress { done: 0.0, ..progress }, ask)
     }
 
+    /// Runs a part of a job that takes it from one share of its progress to another.
+    pub(super) fn as_part<R>(&self, [from, to]: [f64; 2], ask: impl FnOnce(&Solver) -> R) -> R {
+        let of_job = |Progress { done, forecast }| Progress {
+            done: (from + done * (to - from)).min(to),
+            forecast: forecast.map(|time| time.div_f64(to - from)),
+        };
+        self.with_progress(of_job, ask)
+    }
+
     /// Runs a part of a job, whose progress the hook sees as `of_job` makes it.
     pub(super) fn with_progress<R>(
         &self,

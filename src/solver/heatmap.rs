@@ -10,20 +10,23 @@ use crate::model::Cell;
 impl Solver<'_> {
     /// For each cell, the number of paths through it.
     pub fn heatmap(&self) -> Result<Heatmap> {
-        let heat = |way @ Way { solver, .. }: Way| {
-            way.with_census(solver.measure(), &[], |census| census.heat(solver.range()))
-        };
-        let mut through = self.simplified(heat)?;
+        let mut through = self.simplified(|way| way.heat())?;
         self.resources.for_new_job().afford((size_of::<BigUint>() * self.maze.area()) as f64)?;
         through.resize(self.maze.area(), BigUint::ZERO);
         Ok(Heatmap { cols: self.maze.cols(), src: self.question.src, through })
     }
 }
 
+impl Way<'_> {
+    pub(super) fn heat(self) -> Result<Vec<BigUint>> {
+        self.with_census(self.solver.measure(), &[], |census| census.heat(self.solver.range()))
+    }
+}
+
 /// How many paths visit each cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Heatmap {
-    cols: usize,
+    pub(super) cols: usize,
     src: Cell,
     pub(super) through: Vec<BigUint>,
 }

@@ -9,6 +9,7 @@ mod heatmap;
 mod parts;
 mod paths;
 mod race;
+mod rounded;
 mod samples;
 mod simplify;
 #[cfg(test)]
@@ -19,3 +20,4 @@ pub use base::Solver;
 pub use heatmap::Heatmap;
 pub use parts::Share;
 pub use paths::Paths;
+pub use rounded::RoundedHeatmap;

@@ -7,7 +7,6 @@ use num_bigint::BigUint;
 use super::base::Solver;
 use super::way::Way;
 use crate::error::Result;
-use crate::resources::Progress;
 use crate::work_dir::{self, WorkDir};
 
 impl Solver<'_> {
@@ -75,13 +74,9 @@ impl Solver<'_> {
 
     /// The hook sees one job of `all` primes, of which so many came `before` these.
     fn residue(&self, primes: &[u32], before: usize, all: usize) -> Result<BigUint> {
-        let (before, share) = (before as f64 / all as f64, primes.len() as f64 / all as f64);
-        let of_job = |Progress { done, forecast }| Progress {
-            done: (before + done * share).min(1.0),
-            forecast: forecast.map(|time| time.div_f64(share)),
-        };
+        let part = [before, before + primes.len()].map(|done| done as f64 / all as f64);
         let residue = |way: Way| Ok(way.total(primes)?.count() % work_dir::product(primes));
-        self.with_progress(of_job, |solver| solver.simplified(residue))
+        self.as_part(part, |solver| solver.simplified(residue))
     }
 }
 
@@ -106,6 +101,7 @@ mod tests {
 
     use super::*;
     use crate::model::{Maze, Question};
+    use crate::resources::Progress;
 
     #[test]
     fn progress_runs_once_from_0_to_1_over_the_missing_parts() {

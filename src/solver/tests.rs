@@ -48,6 +48,7 @@ fn every_vector_level_gives_the_published_counts() {
             let solver = solver_at(level, &maze, question);
             assert_eq!(solver.count().unwrap().to_string(), *count, "{level:?}");
             assert_eq!(solver.heatmap().unwrap().count().to_string(), *count, "{level:?}");
+            assert_eq!(solver.rounded_heatmap().unwrap().count().to_string(), *count, "{level:?}");
         }
     }
 }
@@ -138,7 +139,8 @@ fn progress_never_steps_back() {
     let all = Question::corner_to_corner(&maze);
     let some = Question { length: Length::Between(40, 60), ..all.clone() };
     type Job = fn(Solver) -> bool;
-    let jobs: [(_, Job); 5] = [
+    let jobs: [(_, Job); 6] = [
+        (&all, |solver| solver.rounded_heatmap().is_ok()),
         (&all, |solver| solver.heatmap().is_ok()),
         (&all, |solver| solver.samples(10, 1).is_ok()),
         (&all, |solver| solver.lengths().is_ok()),

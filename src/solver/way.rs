@@ -2,12 +2,12 @@
 
 use super::base::Solver;
 use crate::acyclic::{Acyclic, Detours};
-use crate::census::{Census, Leeway, Measure, Reach, Tally, Urn};
+use crate::census::{Census, Leeway, Measure, Odds, Reach, Tally, Urn};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::model::Moves;
 use crate::reduce::Reduction;
-use crate::resources::PROCESS_BYTES;
+use crate::resources::{PROCESS_BYTES, Resources};
 
 /// A way to count a solver's paths.
 #[derive(Clone, Copy)]
@@ -38,10 +38,10 @@ impl<'a> Way<'a> {
         moduli: &[u32],
         ask: impl FnOnce(&dyn Census) -> Result<R>,
     ) -> Result<R> {
-        let Self { solver: Solver { maze, question, resources }, detours, reach } = self;
+        let Self { solver: Solver { maze, question, resources }, reach, .. } = self;
         let resources = &resources.for_new_job();
-        if detours.is_some() || Acyclic::applies(question) {
-            return ask(&Acyclic::new(maze, question, measure, moduli, resources).over(detours));
+        if let Some(acyclic) = self.acyclic(measure, moduli, resources) {
+            return ask(&acyclic);
         }
         let reduction = Reduction::new(maze, question, measure, resources)?;
         resources.hold(PROCESS_BYTES + reduction.held_bytes());
@@ -62,13 +62,39 @@ impl<'a> Way<'a> {
         self,
         ask: impl FnOnce(&mut dyn Urn) -> Result<R>,
     ) -> Result<Option<R>> {
-        let Self { solver: solver @ Solver { maze, question, resources }, detours, .. } = self;
+        let solver @ Solver { maze, question, resources } = self.solver;
         let resources = &resources.for_new_job();
-        if detours.is_some() || Acyclic::applies(question) {
-            let acyclic = Acyclic::new(maze, question, solver.measure(), &[], resources);
-            return acyclic.over(detours).with_urn(ask);
+        if let Some(acyclic) = self.acyclic(solver.measure(), &[], resources) {
+            return acyclic.with_urn(ask);
         }
         let reduction = Reduction::new(maze, question, Measure::Count, resources)?;
         ask(&mut reduction.urn(&Engine::new(Measure::Count, &[], resources))?).map(Some)
+    }
+
+    /// For each cell, the odds of the wanted paths that visit it. Each weighs the same power of
+    /// two, and all others together far less. `None` if odds cannot tell them from the others.
+    pub(super) fn odds_of_cells(self) -> Result<Option<Vec<Odds>>> {
+        let solver @ Solver { maze, question, resources } = self.solver;
+        let (measure, resources) = (solver.measure(), &resources.for_new_job());
+        if let Some(acyclic) = self.acyclic(measure, &[], resources) {
+            return acyclic.odds_of_cells(solver.range()).map(Some);
+        }
+        let mut reduction = Reduction::new(maze, question, Measure::Count, resources)?;
+        let Some(per_move) = reduction.odds_of_a_move(measure) else { return Ok(None) };
+        reduction.odds_of_cells(&Engine::new(Measure::Count, &[], resources), per_move).map(Some)
+    }
+
+    fn acyclic<'r>(
+        self,
+        measure: Measure,
+        moduli: &[u32],
+        resources: &'r Resources,
+    ) -> Option<Acyclic<'r>>
+    where
+        'a: 'r,
+    {
+        let Self { solver: Solver { maze, question, .. }, detours, .. } = self;
+        (detours.is_some() || Acyclic::applies(question))
+            .then(|| Acyclic::new(maze, question, measure, moduli, resources).over(detours))
     }
 }

@@ -5,6 +5,7 @@ mod counts;
 mod heat;
 mod lengths;
 mod samples;
+mod shares;
 
 use mazepaths::{BigUint, Cell, Maze, Question, Solver};
 use rand::rngs::ChaCha8Rng;

@@ -327,7 +327,8 @@ impl Lowering<'_> {
         let node = if self.purpose.is_total() { original } else { new };
         if node == new {
             let (shape, span) = (side.shape(), side.span);
-            let bits = if self.purpose == Purpose::Draw { 0.0 } else { side.bits };
+            let bits =
+                if matches!(self.purpose, Purpose::Draw | Purpose::Odds) { 0.0 } else { side.bits };
             let is_dark = |post: &Post| self.tolls.is_dark(self.graph.core, post.vertex);
             let posts = side.boundary.iter().rev().map(|post| post.as_ref().is_some_and(is_dark));
             let dark_slots = posts.fold(0, |later, is_dark| later << 1 | u64::from(is_dark));

@@ -27,6 +27,8 @@ pub(crate) enum Purpose {
     Completions,
     /// The derivatives of the best paths: every edge has a weight of its own.
     Derivatives,
+    /// The same, among numbers that never grow.
+    Odds,
     /// The same, where weights change, so that no half serves for the other.
     Guide,
     /// Paths from ranks: so has every edge that does not follow from the others.
@@ -56,7 +58,7 @@ impl Purpose {
         match self {
             Self::Count | Self::Lengths => 1.0,
             Self::Heat | Self::Completions => 2.5,
-            Self::Derivatives | Self::Guide => 4.0,
+            Self::Derivatives | Self::Odds | Self::Guide => 4.0,
             Self::Pick | Self::Draw => 5.0,
         }
     }
@@ -144,7 +146,11 @@ impl Tolls {
             Purpose::Heat | Purpose::Completions => {
                 !edge.is_one_move || edge.vertices.iter().any(|&it| !self.has_toll[it as usize])
             }
-            Purpose::Derivatives | Purpose::Guide | Purpose::Pick | Purpose::Draw => true,
+            Purpose::Derivatives
+            | Purpose::Odds
+            | Purpose::Guide
+            | Purpose::Pick
+            | Purpose::Draw => true,
         }
     }
 

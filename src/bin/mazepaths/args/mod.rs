@@ -10,7 +10,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use mazepaths::{Cell, Length, Move, Question, Reading, Share};
 use num_bigint::BigUint;
-pub use values::{Format, OutFile};
+pub use values::{Format, Image, OutFile};
 
 use crate::render::path::Style;
 use crate::source::Source;

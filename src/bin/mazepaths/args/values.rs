@@ -70,16 +70,21 @@ pub struct OutFile {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Format {
+    Csv,
+    Image(Image),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Image {
     Png,
     Svg,
-    Csv,
 }
 
 pub fn out_file() -> impl TypedValueParser<Value = OutFile> {
     PathBufValueParser::new().try_map(|path| {
         let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("png") => Format::Png,
-            Some("svg") => Format::Svg,
+            Some("png") => Format::Image(Image::Png),
+            Some("svg") => Format::Image(Image::Svg),
             Some("csv") => Format::Csv,
             _ => return Err("the name must end in .png, .svg or .csv"),
         };

@@ -4,7 +4,7 @@
 //! - A best length goes beside each residue, as a score.
 //! - Counts by length are a polynomial, and each prime has a lane for each of its values at the
 //!   powers of a root of unity.
-//! - For a draw, one lane holds odds: a mantissa, with its exponent for a score.
+//! - For a draw or a picture, one lane holds odds: a mantissa, with its exponent for a score.
 
 mod choose;
 mod decode;

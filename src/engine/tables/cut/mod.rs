@@ -32,10 +32,18 @@ const ROOMY: f64 = 5e8;
 pub(crate) enum Goal {
     Total,
     Derivatives,
+    /// The derivatives, rounded.
+    Odds,
     Completions,
-    Guide { sides: usize },
-    Pick { paths: usize },
-    Draw { paths: usize },
+    Guide {
+        sides: usize,
+    },
+    Pick {
+        paths: usize,
+    },
+    Draw {
+        paths: usize,
+    },
 }
 
 /// How a task will run.
@@ -78,7 +86,7 @@ impl Passes {
         let cutter = Cutter { schedule, coding, resources, goal, threads, held };
         match goal {
             Goal::Total => cutter.for_total(),
-            Goal::Derivatives => cutter.for_derivatives(core.edges.len()),
+            Goal::Derivatives | Goal::Odds => cutter.for_derivatives(core.edges.len()),
             Goal::Completions => cutter.for_completions(core),
             Goal::Guide { sides } => cutter.for_guide(sides * core.edges.len()),
             Goal::Pick { paths } | Goal::Draw { paths } => cutter.for_pick(paths, core),

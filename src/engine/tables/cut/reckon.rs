@@ -19,7 +19,9 @@ impl Cutter<'_> {
         let of_pass = |lanes: &Lanes| {
             let back = match self.goal {
                 Goal::Total => 0.0,
-                Goal::Derivatives => Work::DERIVE * self.seconds(&Lanes::fixed(lanes.range.len())),
+                Goal::Derivatives | Goal::Odds => {
+                    Work::DERIVE * self.seconds(&Lanes::fixed(lanes.range.len()))
+                }
                 Goal::Completions => Work::DERIVE * self.seconds(lanes),
                 Goal::Guide { sides } => sides as f64 * Work::GUIDE * self.seconds(lanes),
                 Goal::Pick { .. } | Goal::Draw { .. } => Work::PICK * self.seconds(lanes),
@@ -56,7 +58,7 @@ impl Cutter<'_> {
         let form = match self.goal {
             Goal::Total => return (Vec::new(), self.held + at_once as f64 * footprint.of_total()),
             Goal::Guide { sides } => return (Vec::new(), self.held + footprint.of_guide(sides)),
-            Goal::Derivatives | Goal::Completions => Form::Backward,
+            Goal::Derivatives | Goal::Odds | Goal::Completions => Form::Backward,
             Goal::Pick { .. } | Goal::Draw { .. } => Form::Traceable,
         };
         let keeping = |roomy| {

@@ -30,7 +30,8 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
             Ok(sheets.into_iter().map(Mutex::new).collect())
         };
         let adjoints: Vec<Vec<_>> = halves.iter().map(zeroed).collect::<Result<_>>()?;
-        let worth_threads = cost::is_worth_threads(closing.work, planes);
+        // A sum of odds depends on its order, and so would depend on the threads.
+        let worth_threads = cost::is_worth_threads(closing.work, planes) && !self.coding.has_odds();
         self.workshop.resources.map(
             meeting.bundles.list.iter().collect(),
             worth_threads,

@@ -10,14 +10,10 @@ mod shade;
 pub mod svg;
 pub mod table;
 
-use std::num::NonZeroUsize;
+use mazepaths::{Reading, RoundedHeatmap};
 
-use mazepaths::{Heatmap, Reading};
-
-/// The counts, and the maze that they belong to.
+/// What a picture shows.
 pub struct Heat<'a> {
     pub reading: &'a Reading,
-    pub counts: &'a Heatmap,
-    /// The most that may share the work of writing it.
-    pub threads: Option<NonZeroUsize>,
+    pub shares: RoundedHeatmap,
 }

@@ -1,10 +1,9 @@
 //! The colours of a heat map.
 
 use mazepaths::Cell;
-use num_bigint::BigUint;
 
 use super::Heat;
-use crate::render::number::{abridged, ratio};
+use crate::render::number::abridged;
 
 /// One of 256 colours. Those of cells are in order of interest: a wall, no path, few, all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,15 +49,15 @@ impl Shade {
 
 impl Heat<'_> {
     pub(super) fn shade(&self, cell: Cell) -> Shade {
-        match self.counts.through(cell) {
+        match self.shares.share(cell) {
             _ if !self.reading.maze.is_open(cell) => Shade::WALL,
-            through if *through == BigUint::ZERO => Shade::NO_PATH,
-            through => Shade::of_share(ratio(through, self.counts.count())),
+            0.0 => Shade::NO_PATH,
+            share => Shade::of_share(share),
         }
     }
 
     /// What the scale measures.
     pub(super) fn caption(&self) -> String {
-        format!("Share of all paths ({})", abridged(self.counts.count(), 12))
+        format!("Share of all paths ({})", abridged(self.shares.count(), 12))
     }
 }
