@@ -56,6 +56,11 @@ impl Modulo {
         let product = moduli.iter().try_fold(1_i64, |all, &one| all.checked_mul(one.into()))?;
         (!moduli.is_empty()).then_some(Self(product as u64))
     }
+
+    /// One under which counts of so many `bits` are their own residues.
+    pub(super) fn above(bits: f64) -> Option<Self> {
+        (bits <= 62.0).then_some(Self(i64::MAX as u64))
+    }
 }
 
 impl Sums for Modulo {

@@ -5,6 +5,7 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use num_bigint::BigUint;
+use smallvec::SmallVec;
 
 use super::arithmetic::{Arithmetic, Products, Sums};
 use super::cost::Cost;
@@ -61,7 +62,8 @@ impl Number {
 
     fn count(&self) -> BigUint {
         let limbs: &[u64] = cast_slice(&self.blocks);
-        let mut digits = Vec::with_capacity(2 * limbs.len() + 2);
+        let limbs = &limbs[..limbs.iter().rposition(|&limb| limb != 0).map_or(0, |top| top + 1)];
+        let mut digits = SmallVec::<u32, 64>::with_capacity(2 * limbs.len() + 2);
         let (mut pending, mut shift) = (0_u128, 0);
         for &limb in limbs {
             pending += u128::from(limb) << shift;
@@ -73,7 +75,7 @@ impl Number {
             }
         }
         digits.extend([pending as u32, (pending >> 32) as u32]);
-        BigUint::new(digits)
+        BigUint::from_slice(&digits)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::arithmetic::{Arithmetic, Sums};
-use super::lengths::preference;
+use super::best::preference;
 use crate::census::Measure;
 
 /// Follows only how large another arithmetic's values would be.

@@ -38,13 +38,19 @@ impl<A: Products> Pass<'_, A> {
             Step::Visit(slot, _) => slots[slot as usize].clone(),
             _ => A::Value::default(),
         };
-        self.rewind(checkpoints, &mut meter, visitors, |step, before| {
-            if let Step::Visit(slot, cell) = step {
-                let factors = [&before, &after[slot as usize]];
-                arithmetic.add_product(&mut heat[cell as usize], factors, most);
-            }
-            step.apply(arithmetic, Backward, &mut after);
-        })?;
+        self.rewind(
+            checkpoints,
+            &mut meter,
+            visitors,
+            #[inline(always)]
+            |step, before| {
+                if let Step::Visit(slot, cell) = step {
+                    let factors = [&before, &after[slot as usize]];
+                    arithmetic.add_product(&mut heat[cell as usize], factors, most);
+                }
+                step.apply(arithmetic, Backward, &mut after);
+            },
+        )?;
         Ok(heat)
     }
 }

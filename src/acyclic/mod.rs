@@ -18,6 +18,7 @@
 //! length. A [`Pass`] runs the one over the other, in either direction.
 
 mod arithmetic;
+mod best;
 mod cost;
 mod detours;
 mod draw;
@@ -46,38 +47,35 @@ use crate::census::{Census, Forecast, Measure, Odds, Rank, Tally, Urn};
 use crate::error::{Error, Result};
 use crate::model::{Length, Maze, Moves, Path, Question};
 use crate::resources::{PROCESS_BYTES, Resources};
-use arithmetic::Modulo;
+use arithmetic::{Modulo, Products};
+use best::Best;
 use cost::Cost;
 use exact::Exact;
 use job::Job;
 use layers::Layers;
-use lengths::{Best, ByLength};
+use lengths::ByLength;
 use lines::Lines;
 use pass::Pass;
 use program::Graph;
 use weighing::Weighing;
 
-/// Runs `$body` with a `$pass` that counts with `$numbers`; `None` if it is plain that there is no
-/// path.
+/// Runs `$body` with a `$pass` over the `$graph` that counts with `$numbers`.
 macro_rules! with_pass {
-    ($census:expr, $numbers:expr, |$pass:ident| $body:expr) => {
-        $census.with_graph(|graph| {
-            let (job, numbers) = ($census.job, $numbers);
-            match graph.shape().by_detours(job.measure) {
-                Measure::Count => {
-                    let $pass = Pass::new(job, graph, numbers);
-                    $body
-                }
-                Measure::UpTo(most) => {
-                    let $pass = Pass::new(job, graph, ByLength { numbers, most });
-                    $body
-                }
-                measure => {
-                    let $pass = Pass::new(job, graph, Best { numbers, measure });
-                    $body
-                }
+    ($job:expr, $graph:expr, $numbers:expr, |$pass:ident| $body:expr) => {
+        match $graph.shape().by_detours($job.measure) {
+            Measure::Count => {
+                let $pass = Pass::new($job, $graph, $numbers);
+                $body
             }
-        })
+            Measure::UpTo(most) => {
+                let $pass = Pass::new($job, $graph, ByLength { numbers: $numbers, most });
+                $body
+            }
+            measure => {
+                let $pass = Pass::new($job, $graph, Best { numbers: $numbers, measure });
+                $body
+            }
+        }
     };
 }
 
@@ -122,8 +120,21 @@ impl<'a> Acyclic<'a> {
 
     /// As [`Census::heat`], rounded up.
     pub(crate) fn odds_of_cells(&self, lengths: RangeInclusive<usize>) -> Result<Vec<Odds>> {
-        with_pass!(self, Weighing::EVEN, |pass| pass.heat(lengths))?
+        self.heat_in(Weighing::EVEN, lengths)
+    }
+
+    fn heat_in<A: Products>(
+        &self,
+        numbers: A,
+        lengths: RangeInclusive<usize>,
+    ) -> Result<Vec<A::Count>> {
+        self.with_graph(|graph| with_pass!(self.job, graph, numbers, |pass| pass.heat(lengths)))?
             .map_or_else(|| self.job.cold_cells(), Ok)
+    }
+
+    /// Residues, if they will do for the total.
+    fn modulo_for(&self, graph: &dyn Graph) -> Option<Modulo> {
+        self.modulo.or_else(|| Modulo::above(graph.shape().bits))
     }
 
     /// `None` if it is plain that there is no path.
@@ -147,20 +158,20 @@ impl<'a> Acyclic<'a> {
 
 impl Census for Acyclic<'_> {
     fn total(&self) -> Result<Tally> {
-        let total = match self.modulo {
-            Some(modulo) => with_pass!(self, modulo, |pass| pass.total()),
-            None => with_pass!(self, Exact, |pass| pass.total()),
-        };
+        let total = self.with_graph(|graph| match self.modulo_for(graph) {
+            Some(modulo) => with_pass!(self.job, graph, modulo, |pass| pass.total()),
+            None => with_pass!(self.job, graph, Exact, |pass| pass.total()),
+        });
         Ok(total?.unwrap_or_default())
     }
 
     fn heat(&self, lengths: RangeInclusive<usize>) -> Result<Vec<BigUint>> {
-        with_pass!(self, Exact, |pass| pass.heat(lengths))?
-            .map_or_else(|| self.job.cold_cells(), Ok)
+        self.heat_in(Exact, lengths)
     }
 
     fn pick(&self, ranks: Vec<Rank>) -> Result<Vec<Path>> {
-        Ok(with_pass!(self, Exact, |pass| pass.pick(ranks))?.unwrap_or_default())
+        let paths = self.with_graph(|it| with_pass!(self.job, it, Exact, |pass| pass.pick(ranks)));
+        Ok(paths?.unwrap_or_default())
     }
 
     fn forecast(&self) -> Result<Forecast> {
@@ -169,10 +180,10 @@ impl Census for Acyclic<'_> {
         } else {
             Cost::of_holding(self.job.maze, 0)
         };
-        let pass = match self.modulo {
-            Some(modulo) => with_pass!(self, modulo, |pass| pass.rehearse()),
-            None => with_pass!(self, Exact, |pass| pass.rehearse()),
-        };
+        let pass = self.with_graph(|graph| match self.modulo_for(graph) {
+            Some(modulo) => with_pass!(self.job, graph, modulo, |pass| pass.rehearse()),
+            None => with_pass!(self.job, graph, Exact, |pass| pass.rehearse()),
+        });
         let (seconds, bytes) = match pass {
             Ok(Some(pass)) => (pass.seconds, pass.bytes),
             Ok(None) => (0.0, search.bytes),

@@ -3,6 +3,8 @@
 //! To keep them all would take a long number for every cell. So the way forward keeps only
 //! checkpoints, and the stretch after each is run again when its turn comes.
 
+use fearless_simd::dispatch;
+
 use super::arithmetic::{Arithmetic, Sums};
 use super::cost::{Cost, Meter};
 use super::gauge::{Gauge, Size};
@@ -81,15 +83,18 @@ impl<A: Sums> Pass<'_, A> {
             for stage in (number * self.stretch()..self.shape.stages).take(self.stretch()) {
                 self.graph.write(stage, &mut program);
             }
-            for step in program.steps.drain(..) {
-                tape.push((step, record(step, &slots)));
-                step.apply(&self.arithmetic, Forward, &mut slots);
-                meter.count(usize::from(!matches!(step, Step::Visit(..))))?;
-            }
-            while let Some((step, record)) = tape.pop() {
-                undo(step, record);
-                meter.count(usize::from(!matches!(step, Step::Visit(..))))?;
-            }
+            dispatch!(self.job.resources.level(), _simd => {
+                for step in program.steps.drain(..) {
+                    tape.push((step, record(step, &slots)));
+                    step.apply(&self.arithmetic, Forward, &mut slots);
+                    meter.count(usize::from(!matches!(step, Step::Visit(..))))?;
+                }
+                while let Some((step, record)) = tape.pop() {
+                    undo(step, record);
+                    meter.count(usize::from(!matches!(step, Step::Visit(..))))?;
+                }
+                Ok(())
+            })?;
         }
         Ok(())
     }

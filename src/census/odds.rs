@@ -41,7 +41,8 @@ impl Odds {
     /// Its ratio to odds that are not zero, or 2⁻¹⁰⁰⁰ where that is less but for zero.
     pub(crate) fn over(self, whole: Self) -> f64 {
         let places = (i64::from(self.exponent) - i64::from(whole.exponent)).clamp(-1000, 1000);
-        f64::from(self.mantissa) / f64::from(whole.mantissa) * 2_f64.powi(places as i32)
+        let power_of_two = f64::from_bits(((1023 + places) as u64) << 52);
+        f64::from(self.mantissa) / f64::from(whole.mantissa) * power_of_two
     }
 
     pub(crate) fn is_zero(self) -> bool {

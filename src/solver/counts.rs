@@ -12,7 +12,7 @@ use crate::model::Length;
 impl Solver<'_> {
     /// The number of paths.
     pub fn count(&self) -> Result<BigUint> {
-        self.count_in_lane(None)
+        self.simplified(|way| way.count(None))
     }
 
     /// The number of paths modulo `modulus`, which is quicker to find if that is odd and below 2³⁰.
@@ -24,29 +24,7 @@ impl Solver<'_> {
         let fits_a_lane =
             |&modulus: &u32| modulus % 2 == 1 && (3..MODULUS_LIMIT).contains(&modulus);
         let lane = u32::try_from(modulus).ok().filter(fits_a_lane);
-        Ok(self.count_in_lane(lane)? % modulus)
-    }
-
-    /// Given a `modulus`, it may be right only modulo that.
-    fn count_in_lane(&self, modulus: Option<u32>) -> Result<BigUint> {
-        self.simplified(|way @ Way { solver, reach, .. }| match solver.question.length {
-            // Few lengths are quicker to count. Unless the range is known to start past the middle
-            // of all lengths, take the shorter paths from all.
-            Length::Between(least @ 1.., most)
-                if most >= solver.maze.area()
-                    && least <= reach.least.midpoint(reach.most) as usize =>
-            {
-                let count =
-                    |it: &Solver, length| it.with_length(length, |it| it.count_in_lane(modulus));
-                let all = solver.as_prelude(|it| count(it, Length::ANY))?;
-                let shorter = count(solver, Length::Between(0, least - 1))?;
-                Ok(match modulus {
-                    Some(modulus) => all + shorter * (modulus - 1),
-                    None => all - shorter,
-                })
-            }
-            _ => Ok(way.total(modulus.as_slice())?.count()),
-        })
+        Ok(self.simplified(|way| way.count(lane))? % modulus)
     }
 
     /// Each length that occurs, shortest first, with its number of paths.
@@ -83,5 +61,31 @@ impl Solver<'_> {
         };
         let bytes = self.bytes_with_simplifying(forecast.bytes);
         Ok(Forecast { open_cells: self.maze.open_cells(), bytes, ..forecast })
+    }
+}
+
+impl Way<'_> {
+    /// Given a `modulus`, it may be right only modulo that.
+    pub(super) fn count(self, modulus: Option<u32>) -> Result<BigUint> {
+        let Self { solver, reach, .. } = self;
+        match solver.question.length {
+            // Few lengths are quicker to count. Unless the range is known to start past the middle
+            // of all lengths, take the shorter paths from all.
+            Length::Between(least @ 1.., most)
+                if most >= solver.maze.area()
+                    && least <= reach.least.midpoint(reach.most) as usize =>
+            {
+                let count = |solver: &Solver, length| {
+                    solver.with_length(length, |it| it.simplified(|way| way.count(modulus)))
+                };
+                let all = solver.as_prelude(|it| count(it, Length::ANY))?;
+                let shorter = count(solver, Length::Between(0, least - 1))?;
+                Ok(match modulus {
+                    Some(modulus) => all + shorter * (modulus - 1),
+                    None => all - shorter,
+                })
+            }
+            _ => Ok(self.total(modulus.as_slice())?.count()),
+        }
     }
 }

@@ -38,8 +38,8 @@ impl Way<'_> {
             let through = heat.iter().map(Odds::from).collect();
             return Ok((heat.swap_remove(src), through));
         };
-        let (all, total) = (through[src], |solver: &Solver| Way { solver, ..self }.total(&[]));
-        let count = solver.as_part([SHARE_OF_ODDS, 1.0], total)?.count();
+        let (all, total) = (through[src], |solver: &Solver| Way { solver, ..self }.count(None));
+        let count = solver.as_part([SHARE_OF_ODDS, 1.0], total)?;
         if !is_rounded_from(all, &count, maze.area()) {
             return Err(Error::Mismatch);
         }

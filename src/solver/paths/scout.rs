@@ -98,8 +98,10 @@ impl<'a> Scout<'a> {
         let lead = self.attempt(allowance, |solver| solver.lead(bounds))?;
         self.first_due = if lead.is_some() { Duration::MAX } else { allowance };
         let Some(lead) = lead.filter(|lead| *lead > walker.next_prefix()) else { return Ok(false) };
-        // The next paths mostly differ from the first only near its end.
-        (self.gallop, self.census_due) = (Gallop::BACKWARDS, self.lost);
+        // The next paths mostly differ from the first only near its end, so the time that was lost
+        // says nothing of them.
+        (self.gallop, self.lost, self.census_due) =
+            (Gallop::BACKWARDS, Duration::ZERO, Duration::ZERO);
         walker.skip_to(&lead);
         walker.allow(0);
         Ok(true)
