@@ -115,7 +115,8 @@ pub(crate) struct Edge {
 /// Enough to tell how many paths visit each cell of a core.
 pub(crate) struct Derivatives {
     /// For each edge, the paths that use it, as they would be if its `ways` were one path of no
-    /// moves. `None` only for a single move between two vertices that have bypasses.
+    /// moves, or none if the measure keeps better ones. `None` only for a single move between two
+    /// vertices that have bypasses.
     pub(crate) edges: Vec<Option<Tally>>,
     /// For some vertices, never an end, the paths that do not visit them.
     pub(crate) bypasses: Vec<(u32, Tally)>,

@@ -174,6 +174,11 @@ impl Measure {
         matches!(self, Self::Shortest | Self::Longest)
     }
 
+    /// The same, or a plain count if it keeps several lengths.
+    pub(crate) fn of_one_term(self) -> Self {
+        if self.is_best() { self } else { Self::Count }
+    }
+
     /// A single path of so many moves.
     pub(crate) fn path(self, moves: usize) -> Tally {
         match self {

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::compile::Step;
 use super::cost::Work;
 use super::job::Job;
-use super::numbers::Wanted;
+use super::numbers::{Digit, Wanted, mul};
 use super::tables::Goal;
 use super::{Engine, cost};
 use crate::census::{
@@ -163,8 +163,16 @@ impl Engine<'_> {
     fn derivatives_of(&self, job: &Job) -> Result<Derivatives> {
         let Job { core, coding, .. } = job;
         let digits = self.preparer.task(job).derivatives(&job.passes)?;
+        let score = |number: usize, digits: &[Digit]| {
+            Some(mul(coding.modulus(0), *digits.first()?, coding.weight(core, number, 0, 0))[1])
+        };
+        let best = digits.iter().enumerate().filter_map(|(number, it)| score(number, it)).max();
         let digits = digits.into_iter().map(|it| (!it.is_empty()).then_some(it)).collect();
-        self.decode_weights(core, digits, |_, digits| coding.decode(digits, 0))
+        // Lesser paths may be more than the coding holds.
+        self.decode_weights(core, digits, |number, digits| match score(number, digits) == best {
+            true => coding.decode(digits, 0),
+            false => Ok(Tally::default()),
+        })
     }
 
     fn completions_of(&self, job: &Job, of_core: &Tally) -> Result<Completions> {

@@ -81,7 +81,8 @@ impl<'a> Preparer<'a> {
         self.workshop.resources.held() + plan::BYTES_PER_LEAF * edges as f64
     }
 
-    /// `None` if it turns out that there is no path. Only counts by length heed what is `wanted`.
+    /// `None` if it turns out that there is no path. Counts by length and picks heed what is
+    /// `wanted`. Numbers that overflow their coding are of parts that no wanted path has.
     pub(super) fn job<'c>(
         &self,
         core: &'c Core,
@@ -102,7 +103,7 @@ impl<'a> Preparer<'a> {
                 drop(graph);
                 Coding::new(self.measure, self.size(core, &total)?.bits(), &[])
             }
-            _ => Coding::new(self.measure, schedule.closing.bits, self.moduli),
+            _ => Coding::new(self.measure, schedule.closing.bits.min(wanted.bits), self.moduli),
         };
         let passes = self.passes(goal, core, &schedule, &coding);
         Ok(Some(Job { core, schedule, coding, rungs: Vec::new(), passes, shortest: 0 }))
@@ -198,8 +199,7 @@ impl<'a> Preparer<'a> {
     /// Ends that are tied save digits but cost memory, so a tight budget may do better without.
     fn suit_budget(&self, graph: &Graph, plan: Arc<Plan>) -> Result<Arc<Plan>> {
         let Some(untied) = plan.untied(graph) else { return Ok(plan) };
-        let measure =
-            if let Measure::UpTo(_) = self.measure { Measure::Count } else { self.measure };
+        let measure = self.measure.of_one_term();
         let price = |plan: &Plan| {
             let schedule = self.schedule(graph, plan, Goal::Total)?;
             let coding = Coding::new(measure, schedule.closing.bits, self.moduli);
@@ -250,7 +250,7 @@ impl<'a> Preparer<'a> {
     }
 
     fn needs_probes(&self, goal: Goal) -> bool {
-        matches!((self.measure, goal), (Measure::UpTo(_), _) | (Measure::Count, Goal::Derivatives))
+        matches!(self.measure, Measure::UpTo(_)) || goal == Goal::Derivatives
     }
 
     fn plans(&self) -> MutexGuard<'_, FxHashMap<Cell, (Goal, Arc<Plan>)>> {

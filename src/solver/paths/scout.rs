@@ -20,10 +20,10 @@ use crate::model::{Move, Path};
 use crate::solver::Solver;
 use crate::solver::race::MOMENT;
 
-/// The most paths that are picked and sorted at once, at first. As a listing goes on they become
-/// more, until they could have so many moves in all.
-const FEW: usize = 1024;
+/// The paths that are picked and sorted at once are as many as could have so many moves in all, but
+/// within these bounds at first. As a listing goes on they become more, up to either limit.
 const MOST_MOVES: usize = 1 << 22;
+const FEW: [usize; 2] = [16, 1024];
 
 /// The time in which a walker under filters takes one step, or somewhat more.
 const STEP: Duration = Duration::from_nanos(40);
@@ -59,9 +59,9 @@ impl<'a> Scout<'a> {
         solver.resources = solver.resources.keeping_threads();
         let (passed, lost) = Default::default();
         Self {
+            few: (MOST_MOVES / solver.maze.area()).clamp(FEW[0], FEW[1]),
             solver,
             whole: None,
-            few: FEW,
             passed,
             in_doubt: false,
             gallop: Gallop::after(0),
@@ -148,13 +148,12 @@ impl<'a> Scout<'a> {
             _ => PAUSE_AFTER_NONE,
         };
         self.census_due = self.lost + start.elapsed().mul_f64(1.0 + pause);
-        let Some((fork, ways)) = found else { return Ok(Vec::new()) };
+        let Some((fork, mut ways)) = found else { return Ok(Vec::new()) };
         walker.abandon_from(fork.len());
+        ways.retain(|rest| rest.moves[..] >= ahead[fork.len()..]);
+        ways.sort_unstable_by(|one, other| other.cmp(one));
         let start = self.solver.question.src;
-        let paths = ways.iter().map(|rest| Path { start, moves: [fork, &rest.moves].concat() });
-        let mut missed: Vec<_> = paths.filter(|path| path.moves >= ahead).collect();
-        missed.sort_unstable_by(|one, other| other.cmp(one));
-        Ok(missed)
+        Ok(ways.iter().map(|rest| Path { start, moves: [fork, &rest.moves].concat() }).collect())
     }
 
     /// That fork on the way `ahead`, and the ways to complete it.
@@ -182,7 +181,7 @@ impl<'a> Scout<'a> {
                 Ok(None)
             }
             ways => {
-                self.few = (self.few + count).min(FEW.max(MOST_MOVES / whole.maze.area()));
+                self.few = (self.few + count).min(FEW[1].max(MOST_MOVES / whole.maze.area()));
                 Ok(Some((forks[place], ways?)))
             }
         }
