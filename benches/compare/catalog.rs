@@ -229,6 +229,11 @@ fn filters() -> Vec<Row> {
         beside_count(job("rooms 47 71 7 77", "count --length longest --show --limit 1")),
         beside_count(job("scatter 800 6 5 3", "count --length longest --show --limit 1")),
         beside_count(job("scatter 3200 6 5 3", "count --length longest --show --limit 1")),
+        beside_count(job("open 10000 4", "count --length longest --show=moves --limit 10")),
+        beside_count(job(
+            "braid 2001 2001 1500 3",
+            "count --length longest --show=moves --limit 10",
+        )),
         first_beside_count("scatter 100 6 5 3", "--length 400"),
         first_beside_count("rooms 47 71 7 77", "--length 1000"),
         first_beside_count("braid 101 101 300 1", "--length 3000"),
@@ -241,6 +246,10 @@ fn filters() -> Vec<Row> {
 
 fn commands() -> Vec<Row> {
     let beside_lengths = |ours: Job| row(ours.clone()).against(OtherJob(job(ours.maze, "lengths")));
+    let picture_beside_count = |maze, filter| {
+        let count = OtherJob(job(maze, "count").with(filter));
+        row(job(maze, "heatmap --out heat.png").with(filter)).against(count)
+    };
     vec![
         beside_count(job("open 16 16", "inspect")),
         beside_count(job("braid 3163 3163 30 1", "inspect")),
@@ -262,6 +271,18 @@ fn commands() -> Vec<Row> {
         ),
         beside_count(job("open 4000 4", "heatmap")),
         beside_count(job("open 10000 4", "heatmap")),
+        beside_count(job("open 10000 4", "heatmap --out heat.png")),
+        beside_count(job("open 40000 4", "heatmap --out heat.png")),
+        beside_count(job("open 10000 4", "heatmap --length longest --out heat.png")),
+        beside_count(job("open 200 12", "heatmap --out heat.png")),
+        beside_count(job("open 17 17", "heatmap --out heat.png")),
+        picture_beside_count("open 1000 3", "--length 1999"),
+        picture_beside_count("open 2000 3", "--length 3999"),
+        picture_beside_count("open 2000 2000", "--moves right,down"),
+        picture_beside_count("open 120 90", "--moves right,down,up --length 900"),
+        row(job("open 120 90", "heatmap --moves right,down,up --length 900")),
+        row(job("open 5 3000", "count --moves right,down,left --length 6003")),
+        beside_count(job("open 100000 2", "heatmap --length longest")),
         beside_count(job("rooms 47 47 7 1", "lengths")),
         beside_lengths(job("scatter 37 45 28 3", "sample -n 100 --seed 1 --length 120..124")),
         beside_lengths(job("scatter 37 45 28 3", "heatmap --length 120..124")),

@@ -29,6 +29,23 @@ fn samples_are_simple_paths_between_the_ends() {
     }
 }
 
+/// The few best paths take far shorter numbers than the lesser ones in the same tables.
+#[test]
+fn samples_and_heat_of_the_best_length_are_those_of_its_few_paths() {
+    let maze = Maze::from_fn(300, 4, |_| true);
+    let via = vec![Cell::new(297, 0), Cell::new(298, 2)];
+    let ends = Question::between(Cell::new(0, 0), Cell::new(299, 3));
+    let question = Question { via, length: Length::Shortest, ..ends };
+    let solver = Solver::new(&maze, &question).unwrap();
+    let drawn = HashSet::<_>::from_iter(solver.samples(200, 1).unwrap());
+    assert!(drawn.len() == 6 && drawn.iter().all(|path| path.moves().len() == 302));
+    let heatmap = solver.heatmap().unwrap();
+    for cell in cells(&maze).skip(1170) {
+        let through = drawn.iter().filter(|path| path.cells().any(|it| it == cell)).count();
+        assert_eq!(*heatmap.through(cell), through.into(), "{cell}");
+    }
+}
+
 /// Such paths are too rare to be found by drawing among all.
 #[test]
 fn samples_of_a_rare_length_are_all_the_paths_of_that_length() {
