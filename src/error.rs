@@ -76,3 +76,15 @@ fn at_least(bytes: f64) -> String {
         "more than an exabyte".to_owned()
     }
 }
+
+impl Error {
+    /// Where another way to the same answer was refused for needing so many `bytes`.
+    pub(crate) fn or_needing(self, bytes: f64) -> Self {
+        match self {
+            Self::OverBudget { needed, budget } => {
+                Self::OverBudget { needed: needed.min(bytes), budget }
+            }
+            error => error,
+        }
+    }
+}

@@ -112,7 +112,9 @@ impl Arithmetic for Exact {
     }
 
     fn heap_bytes(&self, _lengths: f64, bits: f64) -> f64 {
-        bits * (8.0 / LIMB_BITS as f64) + size_of::<Block>() as f64 + ALLOCATION_BYTES
+        // The last block is partly empty, and alignment leaves a gap.
+        let padding = (size_of::<Block>() + align_of::<Block>()) as f64;
+        bits * (8.0 / LIMB_BITS as f64) + padding + ALLOCATION_BYTES
     }
 }
 

@@ -18,8 +18,8 @@ impl<A: Products> Pass<'_, A> {
             let bytes = heatmap_bytes::<A::Count>(maze) + cells * each.bytes;
             Cost { seconds: cells * total.lengths() * each.seconds, bytes }
         })?;
-        let checkpoints = self.checkpoints(&mut meter)?;
         let mut heat = self.job.cold_cells()?;
+        let checkpoints = self.checkpoints(&mut meter)?;
         let total = arithmetic.tally(self.total_in(&checkpoints));
         let detours = total.terms().iter().map(|term| term.0);
         let mut wanted = detours.filter(|&detours| lengths.contains(&self.length(detours)));

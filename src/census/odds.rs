@@ -1,4 +1,4 @@
-//! Floating-point weights for draws and pictures, which stay one size however many paths they stand for.
+//! Floating-point weights for draws and pictures, of one size however many paths they stand for.
 
 use num_bigint::BigUint;
 use num_traits::float::FloatCore;

@@ -96,7 +96,8 @@ impl Preparer<'_> {
         Ok(Some(Job { core, schedule, coding, rungs, passes, shortest }))
     }
 
-    /// The count of the core's paths, or of its best; only a bound where residues are asked for or it is short.
+    /// The count of the core's paths, or of its best; only a bound where residues are asked for or
+    /// it is short.
     pub(super) fn size(&self, core: &Core, schedule: &Schedule) -> Result<Size> {
         if !self.moduli.is_empty() || cost::planes(schedule.closing.bits) == 1 {
             return Ok(Size::Bits(schedule.closing.bits));

@@ -41,6 +41,8 @@ pub(crate) struct Resources<'a> {
     pub(crate) level: Option<Level>,
     /// Whether new jobs run on the same threads.
     keeps_threads: bool,
+    /// The bytes of `memory` that its caller holds.
+    taken: f64,
     shared: Arc<Shared>,
 }
 
@@ -66,6 +68,12 @@ impl Resources<'_> {
         Self { keeps_threads: true, ..self.for_new_job() }
     }
 
+    /// For jobs that run while so many more bytes are held. The system knows of those by itself.
+    pub(crate) fn beside(&self, bytes: usize) -> Self {
+        let taken = self.memory.map_or(0.0, |_| self.taken + bytes as f64);
+        Self { taken, ..self.clone() }
+    }
+
     pub(crate) fn level(&self) -> Level {
         self.level.unwrap_or_else(Level::new)
     }
@@ -80,7 +88,8 @@ impl Resources<'_> {
     }
 
     pub(crate) fn fits(&self, bytes: f64) -> bool {
-        (self.memory.is_none() && bytes <= SURELY_AVAILABLE) || bytes <= self.budget() as f64
+        (self.memory.is_none() && bytes <= SURELY_AVAILABLE)
+            || bytes + self.taken <= self.budget() as f64
     }
 
     /// To be called before allocating, with all that the job will then hold.
@@ -88,7 +97,7 @@ impl Resources<'_> {
         if self.fits(bytes) {
             Ok(())
         } else {
-            Err(Error::OverBudget { needed: bytes, budget: self.budget() })
+            Err(Error::OverBudget { needed: bytes + self.taken, budget: self.budget() })
         }
     }
 

@@ -37,14 +37,8 @@ impl Solver<'_> {
         });
         match answer {
             Ok(answer) => answer.map_or_else(otherwise, Ok),
-            Err(Error::OverBudget { needed: for_graph, .. }) => {
-                otherwise().map_err(|error| match error {
-                    Error::OverBudget { needed, budget } => Error::OverBudget {
-                        needed: needed.min(for_graph.max(forecast.bytes)),
-                        budget,
-                    },
-                    error => error,
-                })
+            Err(Error::OverBudget { needed, .. }) => {
+                otherwise().map_err(|error| error.or_needing(needed.max(forecast.bytes)))
             }
             Err(error) => Err(error),
         }

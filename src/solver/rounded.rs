@@ -19,7 +19,8 @@ impl Solver<'_> {
     /// For each cell, the share of the paths through it. Where counts are long, this is far quicker
     /// than [`Solver::heatmap`].
     pub fn rounded_heatmap(&self) -> Result<RoundedHeatmap> {
-        let (count, mut through) = self.simplified(|way| way.rounded_heat())?;
+        let solver = Solver { resources: self.resources.keeping_threads(), ..self.clone() };
+        let (count, mut through) = solver.simplified(|way| way.rounded_heat())?;
         self.resources.for_new_job().afford((size_of::<Odds>() * self.maze.area()) as f64)?;
         through.resize(self.maze.area(), Odds::default());
         let all = through[self.maze.index(self.question.src)];
@@ -33,13 +34,24 @@ impl Way<'_> {
         let solver @ Solver { maze, question, .. } = self.solver;
         let src = maze.index(question.src);
         let odds = |solver: &Solver| Way { solver, ..self }.odds_of_cells();
-        let Some(mut through) = solver.as_part([0.0, SHARE_OF_ODDS], odds)? else {
+        let exactly = || {
             let mut heat = self.heat()?;
             let through = heat.iter().map(Odds::from).collect();
-            return Ok((heat.swap_remove(src), through));
+            Ok((heat.swap_remove(src), through))
         };
-        let (all, total) = (through[src], |solver: &Solver| Way { solver, ..self }.count(None));
-        let count = solver.as_part([SHARE_OF_ODDS, 1.0], total)?;
+        let mut through = match solver.as_part([0.0, SHARE_OF_ODDS], odds) {
+            Ok(Some(through)) => through,
+            Ok(None) => return exactly(),
+            // One residue at a time takes less room than odds do.
+            Err(Error::OverBudget { needed, .. }) => {
+                return exactly().map_err(|error: Error| error.or_needing(needed));
+            }
+            Err(error) => return Err(error),
+        };
+        let resources = solver.resources.beside(size_of_val(&through[..]));
+        let count = |solver: &Solver| Way { solver, ..self }.count(None);
+        let count = Solver { resources, ..*solver }.as_part([SHARE_OF_ODDS, 1.0], count)?;
+        let all = through[src];
         if !is_rounded_from(all, &count, maze.area()) {
             return Err(Error::Mismatch);
         }

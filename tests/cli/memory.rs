@@ -37,6 +37,7 @@ fn the_memory_that_a_refusal_names_is_enough_for_any_threads() {
         ("count", 15),
         ("count --dst 6,7", 14),
         ("heatmap", 13),
+        ("heatmap --length longest", 13),
         ("sample", 13),
         ("sample -n 2000", 13),
     ] {

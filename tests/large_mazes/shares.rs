@@ -63,6 +63,16 @@ fn one_path_among_many_is_a_share_and_lesser_paths_are_none() {
 }
 
 #[test]
+fn any_budget_for_the_exact_counts_is_enough_for_their_shares() {
+    let maze = Maze::from_fn(13, 13, |_| true);
+    let question = Question::corner_to_corner(&maze);
+    let solver = Solver::new(&maze, &question).unwrap();
+    let mut tight = (10..).map(|megabytes| solver.clone().memory(megabytes * 1_000_000));
+    let (solver, exact) = tight.find_map(|it| it.heatmap().ok().map(|heat| (it, heat))).unwrap();
+    assert_eq!(solver.rounded_heatmap().unwrap().count(), exact.count());
+}
+
+#[test]
 fn shares_do_not_depend_on_threads() {
     let maze = Maze::from_fn(13, 13, |_| true);
     let question = Question::between(Cell::new(0, 0), Cell::new(9, 7));
@@ -70,5 +80,5 @@ fn shares_do_not_depend_on_threads() {
         let threads = NonZeroUsize::new(threads).unwrap();
         Solver::new(&maze, &question).unwrap().threads(threads).rounded_heatmap().unwrap()
     };
-    assert!(shares(1) == shares(5));
+    assert!(shares(1) == shares(5) && shares(2) == assert_agree(&maze, &question));
 }

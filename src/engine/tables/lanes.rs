@@ -11,6 +11,10 @@ use crate::engine::numbers::Coding;
 
 /// With more entries, a step gains nothing from running several chunks at once.
 const GANGED_ENTRIES: f64 = 2000.0;
+const MOST_CREWS: usize = 16;
+/// A table must have so many entries for any crews, and for each derivative that each sums.
+const LEAST_ENTRIES_FOR_CREWS: f64 = 2e4;
+const ENTRIES_PER_SUM: f64 = 16.0;
 
 /// How the first lanes of a small region's table imply the others.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -96,6 +100,16 @@ impl Lanes {
             Growth::Primes => (self.range.len(), spread(step, self.range.len())),
             _ => self.of(step),
         }
+    }
+
+    /// Into how many tasks the way back cuts a step's bundles, where it has no other work for
+    /// threads. Each sums derivatives of its own, so for odds this must not depend on the threads.
+    pub(super) fn crews(&self, step: &Step) -> usize {
+        let (planes, spread) = self.back(step);
+        if planes > spread || step.entries < LEAST_ENTRIES_FOR_CREWS {
+            return 1;
+        }
+        ((step.entries / step.operand_entries / ENTRIES_PER_SUM) as usize).clamp(1, MOST_CREWS)
     }
 
     /// How many planes are left of the step's result, if it is trimmed.

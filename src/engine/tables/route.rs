@@ -84,6 +84,12 @@ impl Route {
         self.above.group(words[0].1).start..self.above.group(words[words.len() - 1].1).end
     }
 
+    /// How many entries a bundle has in the table below, at most.
+    pub(super) fn entries_below(&self, bundle: &Bundle) -> usize {
+        let block = |inner: &Place| patterns::count(bundle.ends + usize::from(inner.ends));
+        self.bundles.words(bundle).len() * self.inner.iter().map(block).sum::<usize>()
+    }
+
     /// Which word of a pack a lane has.
     #[inline(always)]
     pub(super) fn word_of(&self, lane: usize) -> usize {

@@ -55,8 +55,7 @@ pub(super) struct Scout<'a> {
 impl<'a> Scout<'a> {
     pub(super) fn new(mut solver: Solver<'a>) -> Self {
         let held = Walker::bytes_needed(solver.maze, solver.question) + solver.maze.area() as u64;
-        solver.resources.memory = solver.resources.memory.map(|all| all.saturating_sub(held));
-        solver.resources = solver.resources.keeping_threads();
+        solver.resources = solver.resources.beside(held as usize).keeping_threads();
         let (passed, lost) = Default::default();
         Self {
             few: (MOST_MOVES / solver.maze.area()).clamp(FEW[0], FEW[1]),

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 use smallvec::SmallVec;
 
+use super::crews::Places;
 use crate::engine::compile::{Kind, Op, Program, Register, Step};
 use crate::engine::cost::Work;
 use crate::engine::patterns;
+use crate::engine::tables::bundle::Bundle;
 use crate::engine::tables::column::{Sink, Sources, Target, sink};
 use crate::engine::tables::kernel::{Frame, Kernel, Ports};
 use crate::engine::tables::pass::Pass;
@@ -31,6 +33,8 @@ struct Backward<'a, 'm, const PARTS: usize> {
     reader: Reader<'a, PARTS>,
     packs: SmallVec<Pack<'a, PARTS>, 1>,
     adjoint_below: &'a [Sink<'a>],
+    /// If that is a draft.
+    places: Option<&'m mut Places>,
     /// For each weight; the lanes of one plane are still to be summed.
     derivatives: &'m mut [Value<PARTS>],
 }
@@ -50,15 +54,16 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
         let [below, above] = sheets.map(|it| route::sources::<PARTS, WIDTH>(gang, it));
         let mut derivatives = weights;
         derivatives.fill([Vector::default(); WIDTH]);
-        let adjoint_below =
-            &Vec::from_iter(route::interleaved(gang, adjoint_below).into_iter().map(sink));
         let zeros = &vec![0; patterns::count(step.shape.most_ends()) + LANES][..];
         let pack = |words| {
             let mut pack = Pack { words, seeds: above, targets: chunk.targets(words, |_| 0) };
             pack.seeds.iter_mut().for_each(|lanes| lanes[words.len() * chunk.spread..].fill(zeros));
             pack
         };
-        for bundle in &route.bundles.list {
+        let run = |bundle: &Bundle,
+                   adjoint_below: &[Sink],
+                   places: Option<&mut Places>,
+                   derivatives: &mut [Value<WIDTH>]| {
             let (program, terms) = (&route.programs[bundle.ends % 2], &terms[bundle.ends % 2]);
             let frame = &Frame::new(program, bundle.ends, bundle.packs.len());
             let ports = &mut Backward {
@@ -67,13 +72,21 @@ impl<const PARTS: usize> Pass<'_, PARTS> {
                 reader: Reader::new(route, &below, route.bundles.packs(bundle)),
                 packs: route.bundles.packs(bundle).map(pack).collect(),
                 adjoint_below,
-                derivatives: &mut derivatives,
+                places,
+                derivatives,
             };
             self.workshop.with_scratch(frame.len, |scratch| {
                 self.workshop.run((program, terms), (frame, scratch), &chunk.moduli, ports);
             });
             let share = route.entries(route.bundles.words(bundle)).len() as f64 / step.entries;
-            self.advance(Work { setup: 0.0, ..step.work }, sheets[0].len(), Work::DERIVE * share)?;
+            self.advance(Work { setup: 0.0, ..step.work }, sheets[0].len(), Work::DERIVE * share)
+        };
+        let mut planes = route::interleaved(gang, adjoint_below);
+        if self.lanes.crews(step) > 1 {
+            self.run_in_crews((step, route, chunk), &mut planes, &mut derivatives, run)?;
+        } else {
+            let sinks = &Vec::from_iter(planes.into_iter().map(sink));
+            route.bundles.list.iter().try_for_each(|it| run(it, sinks, None, &mut derivatives))?;
         }
         self.lift(chunk, &mut derivatives);
         Ok(derivatives.as_flattened().as_chunks().0.to_vec())
@@ -90,10 +103,15 @@ impl<const PARTS: usize> Ports<PARTS> for Backward<'_, '_, PARTS> {
     fn store<S: Simd>(&mut self, kernel: Kernel<S, PARTS>, word: u32, register: Register) {
         let (route, inner) = (self.route, self.route.inner[word as usize]);
         for (index, Pack { words, targets, .. }) in self.packs.iter_mut().enumerate() {
-            for target in targets.iter_mut() {
-                target.offset = route.below.offset(words[route.word_of(target.lane)].0 + inner);
-            }
             let column = kernel.column(register, index, (words[0].0 + inner).shift);
+            let mut offsets = [0; LANES];
+            for (offset, word) in offsets.iter_mut().zip(*words) {
+                *offset = route.below.offset(word.0 + inner);
+                if let Some(places) = &mut self.places {
+                    *offset = places.add(*offset..*offset + column.rotation.len());
+                }
+            }
+            targets.iter_mut().for_each(|it| it.offset = offsets[route.word_of(it.lane)]);
             column.store(kernel.field.simd, self.adjoint_below, targets, 0);
         }
     }

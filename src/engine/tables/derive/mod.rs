@@ -6,6 +6,7 @@
 mod backward;
 mod closing;
 mod completions;
+mod crews;
 mod guide;
 mod lookout;
 

@@ -39,6 +39,7 @@ impl Footprint<'_> {
         };
         let (all_chunks, outer_words) =
             (planes.div_ceil(spread) as f64, shape::word_count(step.outer_slots()) as f64);
+        let crews = if form == Form::Backward { self.lanes.crews(step) as f64 } else { 1.0 };
         // The chunks whose weights are held at once, the frames, and the program's length.
         let (chunks, frames, length) = match form {
             Form::Forward | Form::Frugal => {
@@ -46,6 +47,10 @@ impl Footprint<'_> {
                 (chunks, self.threads.min(chunks * outer_words), 1.0)
             }
             Form::Traceable => (all_chunks, self.threads.min(outer_words) * all_chunks, 1.0),
+            // A draft has the blocks that a frame has twice for each join.
+            Form::Backward if crews > 1.0 => {
+                (1.0, self.threads.min(crews) * (1.0 + 0.5 / step.joins() as f64), 2.0)
+            }
             Form::Backward => (self.threads.min(all_chunks), self.threads.min(all_chunks), 2.0),
         };
         let is_forward = matches!(form, Form::Forward | Form::Frugal);
@@ -59,7 +64,7 @@ impl Footprint<'_> {
         }
         let (bulk, value) = (self.schedule.bulk(step, is_forward), VECTOR * self.parts * gang);
         let route = 8.0 * step.operand_entries + 50.0 * outer_words;
-        let weights = (value + 8.0) * bulk.terms + value * step.operand_entries;
+        let weights = (value + 8.0) * bulk.terms + crews * value * step.operand_entries;
         let running =
             length * KEPT_TERM * bulk.terms + chunks * weights + frames * value * bulk.vectors;
         route
