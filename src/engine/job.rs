@@ -225,7 +225,7 @@ impl<'a> Preparer<'a> {
         };
         let schedule = Schedule::new(graph, plan, purpose, self.lanes_per_residue(graph.core));
         if !matches!(goal, Goal::Total | Goal::Draw { .. } | Goal::Odds) {
-            let least = Coding::new(Measure::Count, schedule.closing.bits, &[]);
+            let least = Coding::new(self.measure.of_one_term(), schedule.closing.bits, &[]);
             self.workshop
                 .resources
                 .afford(self.passes(goal, graph.core, &schedule, &least).bytes)?;

@@ -55,14 +55,14 @@ impl Way<'_> {
         if !is_rounded_from(all, &count, maze.area()) {
             return Err(Error::Mismatch);
         }
-        // What weighs less than one wanted path is only others.
+        // Odds below those of one wanted path can only be of unwanted ones.
         let least = all.exponent.saturating_sub(count.bits() as u32 + 2);
         through.iter_mut().filter(|it| it.exponent < least).for_each(|it| *it = Odds::default());
         Ok((count, through))
     }
 }
 
-/// But for a power of two.
+/// Whether the `odds` are about the `count` times a power of two.
 fn is_rounded_from(odds: Odds, count: &BigUint, cells: usize) -> bool {
     let [odds, count] = [odds, count.into()].map(|it: Odds| f64::from(it.mantissa));
     let bits = (odds / count).log2();
